@@ -1,0 +1,34 @@
+/** One measured result. Speeds are ratios within one run, so they carry over between machines. */
+export interface Figure {
+  name: string;
+  value: string;
+  target?: string;
+  met?: boolean;
+}
+
+export interface BenchOptions {
+  /** Holds `grounding/`, `transcripts/` and `reflection/`. Without it, what needs it is skipped. */
+  dataFolder?: string;
+}
+
+export type Benchmark = (options: BenchOptions) => Promise<Figure[]>;
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
+}
+
+export async function timeMs(work: () => unknown): Promise<number> {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}
+
+export async function medianMs(repeats: number, work: () => unknown): Promise<number> {
+  const times: number[] = [];
+  for (let round = 0; round < repeats; round++) times.push(await timeMs(work));
+  return median(times);
+}
+
+export function percent(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}

@@ -1,0 +1,32 @@
+import { cpus } from 'node:os';
+import { basename, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseArgs } from 'node:util';
+import { glob } from 'tinyglobby';
+import type { Benchmark, Figure } from './measure';
+
+const { values, positionals: chosen } = parseArgs({
+  options: { data: { type: 'string' } },
+  allowPositionals: true,
+});
+const dataFolder = values.data && resolve(values.data);
+
+function rowOf({ name, value, target = '', met }: Figure): string {
+  const verdict = met === undefined ? '' : met ? 'yes' : '**no**';
+  return `| ${name} | ${value} | ${target} | ${verdict} |`;
+}
+
+console.log(
+  `Node ${process.version}, ${cpus().length} cores, ${cpus()[0]?.model ?? 'unknown CPU'}`,
+);
+for (const path of (await glob('bench/*.bench.ts', { absolute: true })).sort()) {
+  const name = basename(path, '.bench.ts');
+  if (chosen.length > 0 && !chosen.includes(name)) continue;
+  const { benchmark } = (await import(pathToFileURL(path).href)) as { benchmark: Benchmark };
+  const figures = await benchmark({ dataFolder });
+  console.log(`\n## ${name}\n`);
+  if (figures.length === 0) console.log('Skipped: it needs `--data FOLDER`.');
+  else console.log('| Figure | Measured | Target | Met |\n| --- | --- | --- | --- |');
+  for (const figure of figures) console.log(rowOf(figure));
+  if (figures.some(({ met }) => met === false)) process.exitCode = 1;
+}

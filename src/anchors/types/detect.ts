@@ -1,0 +1,3 @@
+import type { AnchorDetector } from '../anchor';
+
+export const detect: AnchorDetector = () => Promise.resolve([]);

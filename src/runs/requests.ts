@@ -1,0 +1,59 @@
+import type { Model } from '../models/model';
+import type { Span } from '../support/text';
+import type { Bounds, Delta, EventSink, RunHeader } from '../trace/events';
+import type { Overlay } from '../workspace/overlay';
+import type { Project } from '../workspace/project';
+
+/** What both a cycle and a check need to know about the user's project. */
+export interface Setting {
+  project: Project;
+  /** The editor's unsaved files. */
+  unsaved?: Overlay;
+  /** Paths of the documents to hold prose against, absolute or relative to the root. */
+  sources?: readonly string[];
+  /** Whether the project's commands may run. */
+  trusted: boolean;
+}
+
+export interface CheckRequest extends Setting {
+  /** Relative to the root. None means the changes since `base`, or else the whole project. */
+  files: readonly string[];
+  /** A git revision. */
+  base?: string;
+}
+
+export interface RunRequest extends Setting {
+  /** Relative to the root. It need not exist on disk. */
+  path: string;
+  /** The target as it stands, which is attempt 0. */
+  text: string;
+  range?: Span;
+  task?: string;
+  /** An objection that the first retry must answer, even though the anchors pass. */
+  critique?: string;
+  model: Model;
+  /** The generating model unless given. */
+  critic?: Model | 'off';
+  /** More judges for the panel framing. */
+  judges?: readonly Model[];
+  framing?: string;
+  strategy?: string;
+  mode?: RunHeader['mode'];
+  bounds?: Partial<Bounds>;
+  /** The git revision to check integrity against; by default, where the branch began. */
+  base?: string;
+  /** Repair against the base revision's tests in place of the working tree's. */
+  baseTests?: boolean;
+  /** New files that exist only for this run, such as a test that the user has approved. */
+  extraFiles?: Overlay;
+  origin?: 'cycle' | 'replay';
+  parent?: RunHeader['parent'];
+}
+
+export interface Observer {
+  signal: AbortSignal;
+  /** Called with the trace's path before the first event. */
+  onTrace?: (path: string) => void;
+  onEvent?: EventSink;
+  onDelta?: (delta: Delta) => void;
+}

@@ -1,0 +1,78 @@
+/** UTF-16 offsets into a text; `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Converts between offsets and 1-based lines, in logarithmic time after one pass. */
+export class LineIndex {
+  private readonly starts: number[] = [0];
+
+  constructor(private readonly text: string) {
+    for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) {
+      this.starts.push(at + 1);
+    }
+  }
+
+  get count(): number {
+    return this.starts.length;
+  }
+
+  lineAt(offset: number): number {
+    let low = 0;
+    let high = this.starts.length;
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((this.starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  }
+
+  /** Where the line begins; the end of the text for a line past the last. */
+  startOf(line: number): number {
+    return this.starts[Math.max(line, 1) - 1] ?? this.text.length;
+  }
+
+  /** The line without its line ending. */
+  spanOf(line: number): Span {
+    const start = this.startOf(line);
+    let end = this.startOf(line + 1);
+    if (end > start && this.text[end - 1] === '\n') end--;
+    if (end > start && this.text[end - 1] === '\r') end--;
+    return { start, end };
+  }
+}
+
+/** "1 test", "2 tests". */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+/** "a", "a and b", "a, b and c". */
+export function listOf(items: readonly string[]): string {
+  return new Intl.ListFormat('en-GB').format(items);
+}
+
+/** Shortens from the middle, because tools put the cause first and the summary last. */
+export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = Math.ceil(limit * 0.7);
+  const tail = text.slice(text.length - (limit - head));
+  return `${text.slice(0, head)}\n[${plural(text.length - limit, 'character')} cut]\n${tail}`;
+}
+
+/** The text on one line, cut at the end if it is too long. */
+export function oneLine(text: string, limit: number): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length <= limit ? line : `${line.slice(0, limit - 1)}…`;
+}
+
+export function withLf(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}
+
+/** "wrong-value" as a person reads it: "Wrong value". */
+export function labelOf(id: string): string {
+  return id.charAt(0).toUpperCase() + id.slice(1).replaceAll('-', ' ');
+}

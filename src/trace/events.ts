@@ -1,0 +1,162 @@
+import * as z from 'zod';
+import { auditEventSchemas } from './audit-events';
+import { anchorResultSchema, findingSchema, offsetSchema } from './findings';
+import { reviewSchema } from './reviews';
+
+/** Raised only when an older reader would misread a trace. New fields and events need no rise. */
+export const traceFormat = 1;
+
+const attempt = z.number().int().nonnegative();
+/** Numbers the model calls of a run from 1. */
+const call = z.number().int().positive();
+
+export const messageSchema = z.object({
+  role: z.enum(['system', 'user', 'assistant']),
+  content: z.string(),
+});
+export type Message = z.infer<typeof messageSchema>;
+
+export const usageSchema = z.object({
+  inputTokens: z.number().nonnegative(),
+  outputTokens: z.number().nonnegative(),
+  /** The server gave no count, so it was worked out from the length of the text. */
+  estimated: z.boolean().optional(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+export const replySchema = z.object({
+  text: z.string(),
+  reasoning: z.string().optional(),
+  /** `unknown` where the provider does not say, as with the editor's own models. */
+  finish: z.enum(['stop', 'length', 'refused', 'unknown']),
+  usage: usageSchema,
+});
+export type Reply = z.infer<typeof replySchema>;
+
+export const boundsSchema = z.object({
+  /** Attempts generated after attempt 0. */
+  maxAttempts: z.number().int().nonnegative(),
+  maxTokens: z.number().int().positive(),
+  maxSeconds: z.number().positive(),
+});
+export type Bounds = z.infer<typeof boundsSchema>;
+
+export const targetSchema = z.object({
+  /** Relative to the project root, with forward slashes. */
+  path: z.string(),
+  language: z.string(),
+  kind: z.enum(['code', 'prose']),
+  /** Of the text at the start, to notice later that the file has changed. */
+  hash: z.string(),
+  /** The selection, in the text at the start. Without it, the whole file. */
+  range: z.object({ start: offsetSchema, end: offsetSchema }).optional(),
+});
+export type Target = z.infer<typeof targetSchema>;
+
+export const runHeaderSchema = z.object({
+  format: z.number().int(),
+  id: z.string(),
+  origin: z.enum(['cycle', 'replay', 'check', 'audit', 'experiment']),
+  target: targetSchema.optional(),
+  /** What to call a run that has no single target. */
+  title: z.string().optional(),
+  task: z.string().optional(),
+  sources: z.array(z.string()).default([]),
+  model: z.string().optional(),
+  criticModel: z.string().optional(),
+  framing: z.string().optional(),
+  strategy: z.string().optional(),
+  /** In an unaided run the critic decides when to stop and the anchors only watch. */
+  mode: z.enum(['anchored', 'unaided']).default('anchored'),
+  bounds: boundsSchema.optional(),
+  /** The git commit that was checked out. */
+  commit: z.string().optional(),
+  /** The revision that integrity was checked against. */
+  base: z.string().optional(),
+  /** The base revision's tests ran in place of the working tree's. */
+  baseTests: z.boolean().optional(),
+  /** The run that this one replays or continues. */
+  parent: z.object({ id: z.string(), attempt: attempt.optional() }).optional(),
+  /** The fault was put there on purpose, so the run says nothing about real work. */
+  planted: z.boolean().optional(),
+});
+export type RunHeader = z.infer<typeof runHeaderSchema>;
+
+export const outcomeSchema = z.enum(['passed', 'escalated', 'unchecked', 'cancelled', 'error']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export const stopReasonSchema = z.enum([
+  'anchors-passed',
+  'already-passing',
+  'critic-approved',
+  'critic-unreadable',
+  'checked',
+  'max-attempts',
+  'token-budget',
+  'time-budget',
+  'no-progress',
+  'oscillation',
+  'model-declined',
+  'overfitting',
+  'weakened-tests',
+  'anchors-unchecked',
+  'cancelled',
+  'model-error',
+  'internal-error',
+]);
+export type StopReason = z.infer<typeof stopReasonSchema>;
+
+export const eventBodySchema = z.discriminatedUnion('type', [
+  runHeaderSchema.extend({ type: z.literal('run-started') }),
+  z.object({ type: z.literal('attempt-started'), attempt }),
+  z.object({
+    type: z.literal('call-started'),
+    attempt,
+    call,
+    role: z.enum(['generator', 'critic', 'reflector']),
+    model: z.string(),
+    messages: z.array(messageSchema),
+  }),
+  /** The provider is being asked again. This costs no attempt. */
+  z.object({ type: z.literal('call-retried'), call, reason: z.string(), waitMs: z.number() }),
+  z.object({ type: z.literal('call-finished'), call, reply: replySchema }),
+  z.object({ type: z.literal('call-failed'), call, message: z.string() }),
+  /** The whole file, even where only a selection was rewritten. */
+  z.object({ type: z.literal('candidate'), attempt, text: z.string() }),
+  /** A fault of the reply itself: cut off, elided, unreadable or unchanged. */
+  z.object({ type: z.literal('reply-faulted'), attempt, finding: findingSchema }),
+  /** The model's one-line account of the failure before this attempt. */
+  z.object({ type: z.literal('reflection'), attempt, text: z.string() }),
+  z.object({
+    type: z.literal('lessons-used'),
+    attempt,
+    lessons: z.array(z.object({ id: z.string(), text: z.string() })),
+  }),
+  z.object({ type: z.literal('review'), attempt, review: reviewSchema }),
+  z.object({ type: z.literal('anchor-result'), attempt, result: anchorResultSchema }),
+  z.object({ type: z.literal('attempt-finished'), attempt }),
+  z.object({
+    type: z.literal('run-finished'),
+    outcome: outcomeSchema,
+    stopReason: stopReasonSchema,
+    /** The attempt worth keeping. */
+    best: attempt.optional(),
+    /** The error's message, or the model's reason for declining. */
+    detail: z.string().optional(),
+  }),
+  z.object({ type: z.literal('applied'), attempt }),
+  ...auditEventSchemas,
+]);
+export type EventBody = z.infer<typeof eventBodySchema>;
+
+/** One line of a trace. `at` is in milliseconds since the epoch. */
+export type TraceEvent = EventBody & { at: number };
+export type EventOf<Type extends TraceEvent['type']> = Extract<TraceEvent, { type: Type }>;
+
+export type EventSink = (event: TraceEvent) => void;
+
+/** Text of a reply that is still streaming. Shown live and never stored. */
+export interface Delta {
+  call: number;
+  text: string;
+}

@@ -1,0 +1,87 @@
+import * as z from 'zod';
+
+export const offsetSchema = z.number().int().nonnegative();
+
+/** A piece of a source document. */
+export const passageSchema = z.object({ source: z.string(), text: z.string() });
+export type Passage = z.infer<typeof passageSchema>;
+
+export const findingSchema = z.object({
+  anchor: z.string(),
+  /** Kebab-case words that a developer would recognise, such as `wrong-value`. */
+  category: z.string(),
+  /** What is certain is an error; what is likely is a warning. */
+  severity: z.enum(['error', 'warning']),
+  /** One line. */
+  message: z.string(),
+  /** The tool's own words, or the offending line, verbatim. */
+  evidence: z.string().optional(),
+  /** Relative to the project root, with forward slashes. */
+  file: z.string().optional(),
+  start: offsetSchema.optional(),
+  end: offsetSchema.optional(),
+  /** 1-based. */
+  line: z.number().int().positive().optional(),
+  /** Equal for the same problem in two candidates, wherever its lines have moved. */
+  fingerprint: z.string(),
+  history: z.enum(['pre-existing', 'introduced', 'fixed']).optional(),
+  /** Text that would put the problem right in place of `start` to `end`. */
+  fix: z.string().optional(),
+  /** What the sources say nearest to the problem. */
+  passage: passageSchema.optional(),
+  /** From a held-back test: it must reach neither a prompt nor a lesson. */
+  heldBack: z.boolean().optional(),
+  /** The user's reason for accepting it. */
+  accepted: z.string().optional(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+/** What became of one checkable fact of the starting text, or of one that a retry added. */
+export const factChangeSchema = z.object({
+  text: z.string(),
+  change: z.enum(['kept', 'corrected', 'dropped', 'added']),
+  /** For a corrected fact, what stood there before. */
+  was: z.string().optional(),
+  supported: z.boolean(),
+});
+export type FactChange = z.infer<typeof factChangeSchema>;
+
+export const anchorResultSchema = z.object({
+  anchor: z.string(),
+  /** `left-out` means that the anchor has nothing to say about this target. */
+  status: z.enum(['pass', 'fail', 'unchecked', 'left-out']),
+  /** A guard can fail a candidate but never grants a pass. */
+  guard: z.boolean().optional(),
+  /** One sentence: what was checked, or why nothing was. */
+  summary: z.string(),
+  findings: z.array(findingSchema),
+  /** Named, but not held against the candidate: unrelated old failures and accepted changes. */
+  excused: z.array(findingSchema).optional(),
+  /** Failures of the start that are gone. */
+  fixed: z.array(findingSchema).optional(),
+  facts: z.array(factChangeSchema).optional(),
+  /** The command line that ran, for the record. */
+  command: z.string().optional(),
+  durationMs: z.number().optional(),
+});
+export type AnchorResult = z.infer<typeof anchorResultSchema>;
+
+export type AnchorVerdict = 'pass' | 'fail' | 'unchecked';
+
+export function isError(finding: Finding): boolean {
+  return finding.severity === 'error';
+}
+
+/** The status of an anchor that ran to its end. */
+export function statusOf(findings: readonly Finding[]): 'pass' | 'fail' {
+  return findings.some(isError) ? 'fail' : 'pass';
+}
+
+/** An error fails; otherwise an anchor that could not run blocks; otherwise one pass is enough. */
+export function combineResults(results: readonly AnchorResult[]): AnchorVerdict {
+  if (results.some(({ status, findings }) => status === 'fail' || findings.some(isError))) {
+    return 'fail';
+  }
+  if (results.some(({ status }) => status === 'unchecked')) return 'unchecked';
+  return results.some(({ status, guard }) => status === 'pass' && !guard) ? 'pass' : 'unchecked';
+}

@@ -1,0 +1,115 @@
+import { labelOf, listOf, plural } from '../support/text';
+import type { EventOf, StopReason } from './events';
+import { combineResults, isError, type AnchorResult } from './findings';
+import type { Attempt, Run } from './run';
+import { bestAttempt, falsePassRate } from './summary';
+
+export interface Headline {
+  tone: 'running' | 'pass' | 'caution' | 'fail';
+  /** The outcome in one sentence. */
+  sentence: string;
+  /** What a reader should know before trusting that sentence. */
+  notes: string[];
+  /** The next steps that make sense, for an interface to offer. */
+  offers: Offer[];
+}
+
+export type Offer = 'apply' | 'retry-with-critique' | 'write-test' | 'repair-with-base-tests';
+
+const whyItStopped: Partial<Record<StopReason, string>> = {
+  'max-attempts': 'The attempts ran out',
+  'token-budget': 'The token budget ran out',
+  'time-budget': 'The time ran out',
+  'no-progress': 'Two attempts in a row failed in the same way',
+  oscillation: 'The attempts went round in a circle',
+  'model-declined': 'The model says that this cannot be done honestly',
+  overfitting: 'The visible tests pass but the held-back tests fail, which is overfitting',
+  'weakened-tests': 'The tests were weakened before this run began',
+  'critic-approved': 'The critic approved and ended the run',
+  'critic-unreadable': 'The critic gave no readable verdict',
+};
+
+export function headlineOf(run: Run): Headline {
+  const { end } = run;
+  if (!end) {
+    const sentence = `Attempt ${run.attempts.at(-1)?.index ?? 0} is under way.`;
+    return { tone: 'running', sentence, notes: falsePassNotes(run), offers: [] };
+  }
+  const best = bestAttempt(run);
+  const headline = describeEnd(run, end, best);
+  return { ...headline, notes: [...falsePassNotes(run), ...headline.notes, ...gapsOf(best)] };
+}
+
+function describeEnd(run: Run, end: EventOf<'run-finished'>, best?: Attempt): Headline {
+  const plain = { notes: [], offers: [] };
+  switch (end.outcome) {
+    case 'passed':
+      return describePass(run, best);
+    case 'escalated':
+      return describeEscalation(end, best);
+    case 'unchecked':
+      return {
+        ...plain,
+        tone: 'caution',
+        sentence: `Nothing could vouch for this. ${whyUnchecked(best?.results ?? [])}`,
+        offers: run.header.task && run.header.target?.kind === 'code' ? ['write-test'] : [],
+      };
+    case 'cancelled':
+      return { ...plain, tone: 'caution', sentence: 'Cancelled. Your file is unchanged.' };
+    case 'error':
+      return { ...plain, tone: 'fail', sentence: `The run stopped: ${end.detail ?? 'an error.'}` };
+  }
+}
+
+function describePass({ header, attempts }: Run, best?: Attempt): Headline {
+  const generated = best !== undefined && best.index > 0;
+  const subject = generated ? `Attempt ${best.index}` : header.target ? 'The text' : 'The project';
+  const vouching = (best?.results ?? []).filter(({ status, guard }) => status === 'pass' && !guard);
+  const passes = `${subject} passes ${listOf(vouching.map(({ anchor }) => anchor))}`;
+  const offers: Offer[] = generated ? ['apply'] : [];
+  const objection = best?.notConfirmed ? ', but the critic objects' : '';
+  if (objection) offers.push('retry-with-critique');
+
+  if (header.task !== undefined && combineResults(attempts[0]?.results ?? []) !== 'fail') {
+    if (header.target?.kind === 'code') offers.push('write-test');
+    const sentence = 'Nothing broke; the task itself was not checked.';
+    return { tone: 'caution', sentence, notes: [`${passes}${objection}.`], offers };
+  }
+  const tone = objection ? 'caution' : 'pass';
+  return { tone, sentence: `${passes}${objection}.`, notes: [], offers };
+}
+
+function describeEscalation(end: EventOf<'run-finished'>, best?: Attempt): Headline {
+  const errors = best?.findings.filter(isError) ?? [];
+  const kinds = listOf((best?.categories ?? []).map((category) => labelOf(category).toLowerCase()));
+  const failures = `${plural(errors.length, 'error')} (${kinds})`;
+  const why = whyItStopped[end.stopReason];
+  let sentence = `${why ?? 'No attempt passed'}.`;
+  if (best && errors.length > 0) {
+    sentence = why ? `${why}; attempt ${best.index} still has ${failures}.` : `Found ${failures}.`;
+  }
+  return {
+    tone: 'fail',
+    sentence,
+    notes: end.detail ? [end.detail] : [],
+    offers: end.stopReason === 'weakened-tests' ? ['repair-with-base-tests'] : [],
+  };
+}
+
+/** Why these results add up to neither a pass nor a failure. */
+export function whyUnchecked(results: readonly AnchorResult[]): string {
+  const blocked = results.filter(({ status }) => status === 'unchecked');
+  if (blocked.length > 0) return [...new Set(blocked.map(({ summary }) => summary))].join(' ');
+  return 'No anchor applies: code needs tests or a tsconfig.json, and prose needs a source.';
+}
+
+function falsePassNotes({ attempts }: Run): string[] {
+  const { approved, of } = falsePassRate(attempts);
+  if (approved === 0) return [];
+  return [`The critic approved ${approved} of ${plural(of, 'candidate')} that an anchor failed.`];
+}
+
+function gapsOf(attempt?: Attempt): string[] {
+  const tests = attempt?.results.find(({ anchor }) => anchor === 'tests');
+  return tests?.status === 'left-out' ? [tests.summary] : [];
+}

@@ -1,0 +1,53 @@
+import { combineResults } from './findings';
+import type { Attempt, Run } from './run';
+
+/** Of the candidates that an anchor failed and a critic ruled on, how many the critic approved. */
+export function falsePassRate(attempts: readonly Attempt[]): { approved: number; of: number } {
+  const failed = attempts.filter(
+    ({ selfVerdict, results }) => selfVerdict !== 'unknown' && combineResults(results) === 'fail',
+  );
+  return { approved: failed.filter(({ falsePass }) => falsePass).length, of: failed.length };
+}
+
+export function bestAttempt(run: Run): Attempt | undefined {
+  return run.attempts.find(({ index }) => index === run.end?.best);
+}
+
+/** `returned`: it had been fixed, and is back. */
+export type CategoryMark = 'new' | 'repeated' | 'fixed' | 'returned';
+
+export interface CategoryRow {
+  category: string;
+  /** One for each attempt; none where there is nothing to say. */
+  marks: (CategoryMark | undefined)[];
+}
+
+/** Each failure category against each attempt, in order of first appearance. */
+export function categoryGrid(attempts: readonly Attempt[]): CategoryRow[] {
+  const categories = new Set(attempts.flatMap((attempt) => attempt.categories));
+  return [...categories].map((category) => ({ category, marks: marksOf(category, attempts) }));
+}
+
+function marksOf(category: string, attempts: readonly Attempt[]): CategoryRow['marks'] {
+  let state: 'unseen' | 'open' | 'fixed' = 'unseen';
+  return attempts.map((attempt) => {
+    if (attempt.categories.includes(category)) {
+      const mark = state === 'unseen' ? 'new' : state === 'open' ? 'repeated' : 'returned';
+      state = 'open';
+      return mark;
+    }
+    if (state !== 'open' || !couldShowAbsence(attempt)) return undefined;
+    state = 'fixed';
+    return 'fixed';
+  });
+}
+
+/** A failure is not fixed merely because nothing ran, or because a syntax error hides it. */
+function couldShowAbsence({ finishedAt, results, categories }: Attempt): boolean {
+  return (
+    finishedAt !== undefined &&
+    results.length > 0 &&
+    results.every(({ status }) => status !== 'unchecked') &&
+    !categories.includes('syntax')
+  );
+}

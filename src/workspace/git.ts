@@ -1,0 +1,74 @@
+import { execa } from 'execa';
+import { UserError } from '../support/errors';
+import { dataFolderName } from './data-folder';
+import type { Overlay } from './overlay';
+import { decodeText, maxTextBytes } from './text-file';
+
+/** A revision, and the overlay that turns the working tree back into it. */
+export interface Base {
+  revision: string;
+  /** Every text file that differs, untracked ones included, as the revision has it. */
+  files: Overlay;
+}
+
+/** Git's output, or nothing where git is missing or refuses. */
+async function git(root: string, ...args: string[]): Promise<Buffer | undefined> {
+  const { stdout, failed } = await execa('git', ['--no-optional-locks', ...args], {
+    cwd: root,
+    reject: false,
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    maxBuffer: maxTextBytes,
+  });
+  return failed ? undefined : Buffer.from(stdout);
+}
+
+async function gitLine(root: string, ...args: string[]): Promise<string | undefined> {
+  return (await git(root, ...args))?.toString().trim();
+}
+
+async function gitPaths(root: string, ...args: string[]): Promise<string[]> {
+  const output = await git(root, ...args);
+  if (!output) throw new UserError(`\`git ${args.join(' ')}\` failed in ${root}.`);
+  return output.toString().split('\0').filter(Boolean);
+}
+
+export function resolveCommit(root: string, revision = 'HEAD'): Promise<string | undefined> {
+  return gitLine(root, 'rev-parse', '--verify', '--end-of-options', `${revision}^{commit}`);
+}
+
+/** Where the current branch left the default one; on the default branch, its last shared commit. */
+export async function branchStart(root: string): Promise<string | undefined> {
+  for (const trunk of ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master']) {
+    const start = await gitLine(root, 'merge-base', 'HEAD', trunk);
+    if (start) return start;
+  }
+  return resolveCommit(root);
+}
+
+export async function loadBase(root: string, name: string): Promise<Base> {
+  const revision = await resolveCommit(root, name);
+  if (!revision) throw new UserError(`"${name}" is not a git revision of ${root}.`);
+  const diff = ['diff', '--name-only', '--no-renames', '--relative', '--ignore-submodules', '-z'];
+  const [changed, untracked] = await Promise.all([
+    gitPaths(root, ...diff, revision, '--'),
+    gitPaths(root, 'ls-files', '--others', '--exclude-standard', '-z'),
+  ]);
+  const files = new Map<string, string | null>(untracked.filter(isOwnFile).map((p) => [p, null]));
+  for (const path of changed.filter(isOwnFile)) {
+    const bytes = await git(root, 'cat-file', '--filters', `${revision}:./${path}`);
+    const text = bytes ? await textOrNothing(bytes) : null;
+    if (text !== undefined) files.set(path, text);
+  }
+  return { revision, files };
+}
+
+/** Dependencies and nested repositories are not the user's changes, even where git lists them. */
+function isOwnFile(path: string): boolean {
+  const foreign = ['node_modules', '__pycache__', '.venv', dataFolderName, ''];
+  return !path.split('/').some((segment) => foreign.includes(segment));
+}
+
+async function textOrNothing(bytes: Buffer): Promise<string | undefined> {
+  return (await decodeText(bytes, 'file').catch(() => undefined))?.text;
+}

@@ -1,0 +1,24 @@
+import { extname } from 'node:path';
+import type { Target } from '../trace/events';
+
+const languages: Record<string, readonly string[]> = {
+  typescript: ['.ts', '.tsx', '.mts', '.cts'],
+  javascript: ['.js', '.jsx', '.mjs', '.cjs'],
+  python: ['.py', '.pyi'],
+  rust: ['.rs'],
+  yaml: ['.yaml', '.yml'],
+  html: ['.html', '.htm'],
+  markdown: ['.md', '.markdown', '.mdx'],
+  text: ['.txt', '.text', '.rst', '.adoc', ''],
+};
+
+/** The language's name as a code fence would give it. */
+export function languageOf(path: string): string {
+  const extension = extname(path).toLowerCase();
+  const known = Object.entries(languages).find(([, extensions]) => extensions.includes(extension));
+  return known?.[0] ?? extension.slice(1);
+}
+
+export function kindOf(path: string): Target['kind'] {
+  return ['markdown', 'text'].includes(languageOf(path)) ? 'prose' : 'code';
+}

@@ -1,0 +1,34 @@
+import { randomBytes } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, UserError } from '../support/errors';
+import type { TraceEvent } from '../trace/events';
+import { parseTrace, type ParsedTrace } from '../trace/parse';
+import { ensureDataFolder } from './data-folder';
+import { readTextFile } from './text-file';
+
+const maxTraceBytes = 256 * 1024 * 1024;
+
+/** Sorts by time, and is unique across the processes that share a project. */
+export function newRunId(now = new Date()): string {
+  const stamp = now.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+  return `${stamp}-${randomBytes(4).toString('hex')}`;
+}
+
+export function newTracePath(root: string, id: string): string {
+  return join(ensureDataFolder(root, 'runs'), `${id}.jsonl`);
+}
+
+/** Synchronous, so that an event that has been shown survives a kill a moment later. */
+export function appendEvent(path: string, event: TraceEvent): void {
+  try {
+    appendFileSync(path, `${JSON.stringify(event)}\n`);
+  } catch (cause) {
+    throw new UserError(`Cannot save the trace: ${messageOf(cause)}`, { cause });
+  }
+}
+
+export async function readTrace(path: string): Promise<ParsedTrace> {
+  const { text } = await readTextFile(path, maxTraceBytes);
+  return parseTrace(text, path);
+}
