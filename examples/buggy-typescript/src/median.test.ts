@@ -10,7 +10,7 @@ test('takes the mean of the middle two of an even count', () => {
 });
 
 test('sorts numerically, not alphabetically', () => {
-  expect(median([100, 9, 20])).toBe(20);
+  expect(median([10, 9, 2])).toBe(9);
 });
 
 test('refuses an empty list', () => {
