@@ -28,3 +28,15 @@ export type FromTimeline =
   | { type: 'repair'; attempt: number; finding: number }
   | { type: 'accept'; attempt: number; finding: number }
   | { type: 'offer'; offer: Exclude<Offer, 'apply'> };
+
+/** What each page receives. A new page adds a line here, in `FromPage` and in `main.tsx`. */
+export interface ToPage {
+  timeline: ToTimeline;
+}
+
+/** What each page sends. Every page begins with `ready`. */
+export interface FromPage {
+  timeline: FromTimeline;
+}
+
+export type PageName = keyof ToPage;

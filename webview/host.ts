@@ -1,0 +1,48 @@
+import type { FromPage, PageName, ToPage } from './protocol';
+
+/** Where a page gets its data and sends the user's requests: the editor, or an exported file. */
+export interface Host<Page extends PageName> {
+  /** False in an exported file, where nothing would answer a button. */
+  inEditor: boolean;
+  /** Asks for the page's data. Returns a function that stops listening. */
+  connect: (receive: (message: ToPage[Page]) => void) => () => void;
+  send: (message: FromPage[Page]) => void;
+}
+
+interface EditorApi {
+  postMessage: (message: unknown) => void;
+}
+
+declare const acquireVsCodeApi: (() => EditorApi) | undefined;
+
+/** The editor hands its API out only once. */
+const editor = typeof acquireVsCodeApi === 'function' ? acquireVsCodeApi() : undefined;
+
+export function hostFor<Page extends PageName>(): Host<Page> {
+  return editor ? editorHost(editor) : standaloneHost();
+}
+
+function editorHost<Page extends PageName>(api: EditorApi): Host<Page> {
+  return {
+    inEditor: true,
+    connect(receive) {
+      const listener = (event: MessageEvent<ToPage[Page]>): void => receive(event.data);
+      addEventListener('message', listener);
+      api.postMessage({ type: 'ready' });
+      return () => removeEventListener('message', listener);
+    },
+    send: (message) => api.postMessage(message),
+  };
+}
+
+function standaloneHost<Page extends PageName>(): Host<Page> {
+  return {
+    inEditor: false,
+    connect(receive) {
+      const data = document.getElementById('data')?.textContent;
+      if (data) receive(JSON.parse(data) as ToPage[Page]);
+      return () => undefined;
+    },
+    send: () => undefined,
+  };
+}
