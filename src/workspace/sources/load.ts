@@ -1,0 +1,48 @@
+import { stat } from 'node:fs/promises';
+import { basename, extname, resolve } from 'node:path';
+import { isInside, projectPath } from '../project';
+import { decodeText, readBytes } from '../text-file';
+import type { Reader, Source } from './source';
+
+const readPlainText: Reader = async (bytes, name) => ({
+  text: (await decodeText(bytes, name)).text,
+});
+
+/** A file with any other extension is read as plain text. */
+const readers: Record<string, () => Promise<{ read: Reader }>> = {};
+
+export const sourceExtensions: readonly string[] = ['txt', 'md', ...Object.keys(readers)];
+
+const maxSourceBytes = 64 * 2 ** 20;
+const maxCachedSources = 500;
+const cache = new Map<string, { stamp: string; source: Source }>();
+
+/** A file that has not changed since the last call gives the same object, and is not read again. */
+export async function loadSources(root: string, paths: readonly string[]): Promise<Source[]> {
+  const sources: Source[] = [];
+  for (const path of paths) {
+    const name = isInside(root, path) ? projectPath(root, path) : basename(path);
+    sources.push(await loadSource(resolve(root, path), name));
+  }
+  return sources;
+}
+
+async function loadSource(path: string, name: string): Promise<Source> {
+  // A file that cannot be examined is reported when it is read.
+  const stats = await stat(path).catch(() => undefined);
+  const stamp = [name, stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs].join(':');
+  const cached = cache.get(path);
+  const source = cached?.stamp === stamp ? cached.source : await readSource(path, name);
+  cache.delete(path);
+  cache.set(path, { stamp, source });
+  const [leastRecent = path] = cache.keys();
+  if (cache.size > maxCachedSources) cache.delete(leastRecent);
+  return source;
+}
+
+async function readSource(path: string, name: string): Promise<Source> {
+  const bytes = await readBytes(path, maxSourceBytes);
+  const reader = readers[extname(path).slice(1).toLowerCase()];
+  const read = reader ? (await reader()).read : readPlainText;
+  return { name, ...(await read(bytes, name)) };
+}

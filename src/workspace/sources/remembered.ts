@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { describeIssues, messageOf, UserError } from '../../support/errors';
+import { dataPath, ensureDataFolder } from '../data-folder';
+import { isInside, projectPath } from '../project';
+import { readTextFile } from '../text-file';
+
+const fileName = 'sources.json';
+const format = 1;
+
+const storeSchema = z.object({
+  format: z.number().max(format, 'it was written by a newer Falsepass'),
+  documents: z.array(z.object({ path: z.string(), sources: z.array(z.string()) })),
+});
+type Store = z.infer<typeof storeSchema>;
+
+/** Absolute paths. */
+export async function rememberedSources(root: string, document: string): Promise<string[]> {
+  const { documents } = await readStore(root);
+  const entry = documents.find(({ path }) => path === projectPath(root, document));
+  return entry?.sources.map((source) => resolve(root, source)) ?? [];
+}
+
+let lastWrite: Promise<unknown> = Promise.resolve();
+
+/** Keeps the user's choice of sources for a document. An empty choice forgets it. */
+export function rememberSources(
+  root: string,
+  document: string,
+  paths: readonly string[],
+): Promise<void> {
+  const write = lastWrite.then(() => updateStore(root, projectPath(root, document), paths));
+  lastWrite = write.catch(() => undefined);
+  return write;
+}
+
+async function updateStore(root: string, path: string, paths: readonly string[]): Promise<void> {
+  const documents = (await readStore(root)).documents.filter((entry) => entry.path !== path);
+  // Relative paths survive a move of the project.
+  const sources = paths.map((source) =>
+    isInside(root, source) ? projectPath(root, source) : resolve(root, source),
+  );
+  if (sources.length > 0) documents.push({ path, sources });
+  ensureDataFolder(root);
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  const text = `${JSON.stringify({ format, documents }, null, 2)}\n`;
+  await writeFileAtomic(dataPath(root, fileName), text);
+}
+
+async function readStore(root: string): Promise<Store> {
+  const path = dataPath(root, fileName);
+  if (!existsSync(path)) return { format, documents: [] };
+  try {
+    return storeSchema.parse(JSON.parse((await readTextFile(path)).text));
+  } catch (cause) {
+    const why = cause instanceof z.ZodError ? describeIssues(cause) : messageOf(cause);
+    throw new UserError(`Cannot use ${path} (${why}). Delete it and choose the sources again.`, {
+      cause,
+    });
+  }
+}

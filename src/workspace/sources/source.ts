@@ -1,0 +1,24 @@
+import type { Span } from '../../support/text';
+
+/** One value of a JSON or CSV source. Its span is the `key: value` in the source's text. */
+export interface Field extends Span {
+  /** The keys that lead to it, outermost first, without array positions. */
+  path: readonly string[];
+  value: string | number | boolean | null;
+}
+
+export interface Content {
+  /** What a reader would see, without markup. Structured data has one record a line. */
+  text: string;
+  fields?: readonly Field[];
+  /** Why it has no text, as for a scanned PDF. Nothing can be said to be missing from it. */
+  unreadable?: string;
+}
+
+/** A document that prose is held against. */
+export interface Source extends Content {
+  name: string;
+}
+
+/** `name` is for messages. */
+export type Reader = (bytes: Buffer, name: string) => Promise<Content>;
