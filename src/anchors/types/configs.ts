@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { glob } from 'tinyglobby';
+import { ancestorsOf, isInside, projectPath } from '../../workspace/project';
+
+const configName = 'tsconfig.json';
+const maxDepth = 5;
+
+/** Folders whose tsconfig files belong to something other than the project's own source. */
+const foreignFolders = [
+  ...['node_modules', 'vendor', 'third_party', 'venv', 'site-packages'],
+  ...['dist', 'build', 'out', 'target', 'coverage'],
+  ...['fixtures', '__fixtures__', 'testdata', 'examples', 'templates'],
+];
+
+/** The tsconfig files in a file's folder and those above it, nearest first. */
+export function configsAbove(root: string, path: string): string[] {
+  return ancestorsOf(dirname(join(root, path)))
+    .filter((folder) => isInside(root, folder) && existsSync(join(folder, configName)))
+    .map((folder) => projectPath(root, join(folder, configName)));
+}
+
+/** The tsconfig file of every package of the project. */
+export async function allConfigs(root: string): Promise<string[]> {
+  const configs = await glob(`**/${configName}`, {
+    cwd: root,
+    deep: maxDepth,
+    followSymbolicLinks: false,
+    ignore: foreignFolders.map((folder) => `**/${folder}/**`),
+  });
+  return configs.sort();
+}

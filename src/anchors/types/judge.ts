@@ -1,0 +1,133 @@
+import { listOf, plural } from '../../support/text';
+import type { AnchorResult, Finding } from '../../trace/findings';
+import type { Snapshot, TypeProblem } from './snapshot';
+
+export interface Baseline extends Snapshot {
+  /** Errors that the start had elsewhere, which a syntax error kept `tsc` from reporting. */
+  hidden: TypeProblem[];
+}
+
+export interface Comparison {
+  /** None means the whole project. */
+  targets: readonly string[];
+  /** The targets that the candidate does not have. */
+  deleted: readonly string[];
+  start: Baseline;
+  now: Snapshot;
+  /** A plain check has no earlier state to tell old errors from new ones by. */
+  hasHistory: boolean;
+}
+
+const maxNamed = 3;
+
+/** From the surest sign that two errors are the same one to the weakest. */
+const identities: readonly ((problem: TypeProblem) => string)[] = [
+  ({ wording, site }) => wording + site,
+  ({ site }) => site,
+  ({ wording }) => wording,
+];
+
+export function judge(comparison: Comparison): AnchorResult {
+  const { targets, start, now, hasHistory } = comparison;
+  const lost = new Set(lostFiles(comparison));
+  const { added, gone } = pairUp([...start.problems, ...start.hidden], now.problems);
+  const unread = new Set(start.problems.filter(({ blocks }) => blocks).map(fileOf));
+  const findings: Finding[] = [];
+  const excused: Finding[] = [];
+  for (const problem of now.problems) {
+    const isNew = added.has(problem);
+    // A type error in a file that did not parse before may be old or new.
+    const isDated = hasHistory && !(isNew && !problem.blocks && unread.has(fileOf(problem)));
+    const history = isNew ? 'introduced' : 'pre-existing';
+    const finding: Finding = isDated ? { ...problem.finding, history } : problem.finding;
+    (isNew || isInTarget(finding, targets) ? findings : excused).push(finding);
+  }
+  // An error that a syntax error or a comment hides has not been fixed.
+  const isBlocked = now.problems.some(({ blocks }) => blocks);
+  const fixed = start.problems
+    .filter((problem) => !isBlocked && gone.has(problem) && !lost.has(fileOf(problem)))
+    .map(({ finding }): Finding => ({ ...finding, history: 'fixed' }));
+  return { anchor: 'types', ...conclude(comparison, findings, excused), findings, excused, fixed };
+}
+
+function fileOf({ finding }: TypeProblem): string {
+  return finding.file ?? '';
+}
+
+/** The targets that the compiler checked at the start, and now passes over. */
+function lostFiles({ targets, deleted, start, now }: Comparison): string[] {
+  return targets.filter(
+    (file) =>
+      start.checked.includes(file) && !now.checked.includes(file) && !deleted.includes(file),
+  );
+}
+
+/** A tsconfig that was already broken is a broken environment, unless it is what was asked about. */
+function isInTarget({ file = '', category }: Finding, targets: readonly string[]): boolean {
+  return targets.length === 0 ? category !== 'compiler-config' : targets.includes(file);
+}
+
+/** Matches old errors to present ones, one to one, and returns those left over on each side. */
+function pairUp(
+  before: readonly TypeProblem[],
+  after: readonly TypeProblem[],
+): { added: Set<TypeProblem>; gone: Set<TypeProblem> } {
+  const added = new Set(after);
+  const gone = new Set(before);
+  for (const identify of identities) {
+    const waiting = new Map<string, TypeProblem[]>();
+    for (const problem of gone) {
+      const alike = waiting.get(identify(problem)) ?? [];
+      alike.push(problem);
+      waiting.set(identify(problem), alike);
+    }
+    for (const problem of added) {
+      const match = waiting.get(identify(problem))?.pop();
+      if (!match) continue;
+      added.delete(problem);
+      gone.delete(match);
+    }
+  }
+  return { added, gone };
+}
+
+function conclude(
+  comparison: Comparison,
+  findings: readonly Finding[],
+  excused: readonly Finding[],
+): Pick<AnchorResult, 'status' | 'summary'> {
+  const { targets, deleted, now } = comparison;
+  const versions = new Set(now.projects.map(({ installation }) => installation.version));
+  const compiler = `TypeScript ${listOf([...versions])}`.trim();
+  const aside = excused.length > 0 ? `; ${plural(excused.length, 'old error')} elsewhere` : '';
+  const blocker = now.problems.find(({ blocks }) => blocks)?.finding;
+  if (findings.length > 0) {
+    const stop = blocker ? ', and stopped before it had checked types' : '';
+    const summary = `${compiler} found ${plural(findings.length, 'error')}${stop}${aside}.`;
+    return { status: 'fail', summary };
+  }
+
+  const isWhole = targets.length === 0;
+  const lost = lostFiles(comparison);
+  if (lost.length > 0) {
+    return { status: 'unchecked', summary: `${compiler} no longer checks ${nameSome(lost)}.` };
+  }
+  const obstacle = blocker ?? excused.find(({ category }) => category === 'compiler-config');
+  if (obstacle) {
+    const where = obstacle.file ? `${obstacle.file}, line ${obstacle.line}: ` : '';
+    const summary = `${compiler} could not check types. ${where}${obstacle.message}`;
+    return { status: 'unchecked', summary };
+  }
+  if (now.checked.length === 0) {
+    const what = isWhole ? 'any file here' : nameSome(targets);
+    return { status: 'left-out', summary: `${compiler} does not check ${what}.` };
+  }
+  const skipped = targets.filter((file) => !now.checked.includes(file) && !deleted.includes(file));
+  const limit = skipped.length > 0 ? `; it does not check ${nameSome(skipped)}` : '';
+  const summary = `${compiler} found no errors in ${nameSome(now.checked)}${limit}${aside}.`;
+  return { status: 'pass', summary };
+}
+
+function nameSome(files: readonly string[]): string {
+  return files.length > maxNamed ? plural(files.length, 'file') : listOf(files);
+}

@@ -1,0 +1,177 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { stripComments } from 'jsonc-parser';
+import pLimit from 'p-limit';
+import { messageOf } from '../../support/errors';
+import type { AnchorResult } from '../../trace/findings';
+import { languageOf } from '../../workspace/language';
+import { readThrough, stackOverlays, type Overlay } from '../../workspace/overlay';
+import { untrustedSummary, type Anchor, type Subject } from '../anchor';
+import { openColdEngine } from './cold-engine';
+import { CompilerTimeout, type Compiler, type Engine } from './compiler';
+import { allConfigs } from './configs';
+import { checkDirectiveOf } from './coverage';
+import { findInstallation, isNative } from './installation';
+import { judge, type Baseline } from './judge';
+import { affectedConfigs, compileAll } from './plan';
+import { takeSnapshot, type Snapshot } from './snapshot';
+import { openWarmEngine } from './warm/warm-engine';
+
+/** Takes the place of a file that does not parse: whatever is imported from it has type `any`. */
+const standIn = 'declare const anything: any;\nexport = anything;\n';
+
+export class TypesAnchor implements Anchor {
+  readonly id = 'types';
+  private readonly root: string;
+  private readonly inTurn = pLimit(1);
+  private readonly cold: Engine;
+  private warm?: Engine;
+  private affected?: string[];
+  private baseline?: Baseline;
+
+  /** `configs` are the tsconfig files that the targets lie under. */
+  constructor(
+    private readonly subject: Subject,
+    private readonly configs: readonly string[],
+  ) {
+    const { project } = subject;
+    this.root = project.root;
+    this.cold = openColdEngine(subject);
+    if (project.config.types.warm) this.warm = openWarmEngine(project);
+  }
+
+  async check(candidate: Overlay, signal: AbortSignal): Promise<AnchorResult> {
+    try {
+      const obstacle = await this.findObstacle(candidate);
+      if (obstacle) return await this.withoutCompiler(obstacle, candidate);
+      return await this.inTurn(() => this.compare(candidate, signal));
+    } catch (error) {
+      signal.throwIfAborted();
+      return { anchor: this.id, status: 'unchecked', summary: messageOf(error), findings: [] };
+    }
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([this.warm?.dispose(), this.cold.dispose()]);
+  }
+
+  private async findObstacle(candidate: Overlay): Promise<string | undefined> {
+    if (!this.subject.trusted) return untrustedSummary;
+    for (const config of this.configs) {
+      if ((await readThrough(this.root, candidate, config)) === null) {
+        return `There is no ${config} to check types with.`;
+      }
+    }
+    const bare = this.configs.filter((config) => !findInstallation(this.root, config));
+    // In a monorepo the root may hold only shared settings, and each package its own compiler.
+    const { targets } = this.subject;
+    const served = this.configs.filter((config) => !bare.includes(config)).map(folderOf);
+    const needy = targets.length > 0 ? targets : bare.filter((config) => folderOf(config) !== '');
+    const isServed = (path: string): boolean => served.some((folder) => path.startsWith(folder));
+    if (bare.length === 0 || (served.length > 0 && needy.every(isServed))) return undefined;
+    return `TypeScript is not installed for ${bare[0]}; install the project's dependencies.`;
+  }
+
+  /** A compiler that cannot run blocks a pass only for files that it would have checked. */
+  private async withoutCompiler(summary: string, candidate: Overlay): Promise<AnchorResult> {
+    const { targets } = this.subject;
+    const read = async (path: string): Promise<string> =>
+      (await readThrough(this.root, candidate, path)) ?? '';
+    const configTexts = await Promise.all(this.configs.map(read));
+    const checksJs = configTexts.some((text) => /"checkJs"\s*:\s*true/.test(stripComments(text)));
+    let applies = targets.length === 0;
+    for (const target of targets) {
+      const language = languageOf(target);
+      applies ||= language === 'typescript';
+      if (language !== 'javascript') continue;
+      applies ||= checksJs || checkDirectiveOf(await read(target)) === 'check';
+    }
+    return { anchor: this.id, status: applies ? 'unchecked' : 'left-out', summary, findings: [] };
+  }
+
+  private async compare(candidate: Overlay, signal: AbortSignal): Promise<AnchorResult> {
+    const { start, purpose, base, targets } = this.subject;
+    const kept: string[] = [];
+    for (const target of targets) {
+      if ((await readThrough(this.root, candidate, target)) !== null) kept.push(target);
+    }
+    // Only the start can tell which projects used a file that is now deleted.
+    const states = kept.length < targets.length ? [candidate, start] : [candidate];
+    this.affected ??= await this.findAffected(states, signal);
+    this.baseline ??= await this.measureStart(signal);
+    const isStart = isDeepStrictEqual(candidate, start);
+    const now = isStart ? this.baseline : await this.measure(candidate, signal);
+    const hasHistory = purpose === 'cycle' || base !== undefined || !isStart;
+    const deleted = targets.filter((target) => !kept.includes(target));
+    const result = judge({ targets, deleted, start: this.baseline, now, hasHistory });
+    const command = now.projects.map(({ config }) => `tsc -p ${config} --noEmit`).join('; ');
+    return command ? { ...result, command } : result;
+  }
+
+  private async findAffected(states: readonly Overlay[], signal: AbortSignal): Promise<string[]> {
+    const { targets, project } = this.subject;
+    const isComplete = targets.length === 0 || project.config.types.projects !== undefined;
+    const configs = [...this.configs, ...(isComplete ? [] : await allConfigs(this.root))];
+    const installations = configs.flatMap((config) => findInstallation(this.root, config) ?? []);
+    if (installations.some(isNative)) this.warm = undefined;
+    const affected: string[] = [];
+    for (const state of states) {
+      const find = (compiler: Compiler): Promise<string[]> =>
+        affectedConfigs(this.root, compiler, configs, targets);
+      affected.push(...(await this.withCompiler(state, find, signal)));
+    }
+    return [...new Set(affected)];
+  }
+
+  private async measureStart(signal: AbortSignal): Promise<Baseline> {
+    const { start, targets, purpose, base } = this.subject;
+    const snapshot = await this.measure(start, signal);
+    const unparsed = snapshot.problems
+      .filter(({ blocks, finding }) => blocks && finding.category === 'syntax')
+      .flatMap(({ finding }) => finding.file ?? []);
+    const isPlainCheck = purpose === 'check' && !base && targets.length === 0;
+    if (unparsed.length === 0 || isPlainCheck) return { ...snapshot, hidden: [] };
+    // Otherwise the candidate that repairs the syntax would be blamed for every old error.
+    const standIns = new Map(
+      unparsed.map((file) => [file, languageOf(file) === 'typescript' ? standIn : '']),
+    );
+    const { problems } = await this.measure(stackOverlays(start, standIns), signal);
+    const hidden = problems.filter(({ finding }) => !standIns.has(finding.file ?? ''));
+    return { ...snapshot, hidden };
+  }
+
+  private async measure(state: Overlay, signal: AbortSignal): Promise<Snapshot> {
+    const { targets } = this.subject;
+    const configs = (this.affected ?? []).filter((config) =>
+      state.has(config) ? state.get(config) !== null : existsSync(join(this.root, config)),
+    );
+    const compile = (compiler: Compiler): ReturnType<typeof compileAll> =>
+      compileAll(this.root, compiler, configs);
+    const projects = configs.length > 0 ? await this.withCompiler(state, compile, signal) : [];
+    const judged = targets.length > 0 ? targets : projects.flatMap(({ files }) => files);
+    return takeSnapshot(this.root, state, projects, [...new Set(judged)]);
+  }
+
+  /** A warm compiler that fails once is given up for `tsc` itself. */
+  private async withCompiler<T>(
+    state: Overlay,
+    use: (compiler: Compiler) => Promise<T>,
+    signal: AbortSignal,
+  ): Promise<T> {
+    try {
+      if (this.warm) return await this.warm.with(state, use, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof CompilerTimeout) throw error;
+      await this.warm?.dispose();
+      this.warm = undefined;
+    }
+    return this.cold.with(state, use, signal);
+  }
+}
+
+/** With a trailing slash, and empty for the root. */
+function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
