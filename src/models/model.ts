@@ -23,8 +23,10 @@ export interface CallOptions {
 export interface Model {
   /** The name that traces and reports show. */
   readonly id: string;
-  /** How many tokens a prompt and its reply may fill together. */
+  /** How many tokens a prompt and its reply may fill together. It may change as a server tells. */
   readonly contextTokens: number;
+  /** Asks the server for its real `contextTokens`, once. Await it before sizing a prompt. */
+  prepare?(signal: AbortSignal): Promise<void>;
   /** Rejects with a `ModelError`, or with the signal's reason once it aborts. */
   complete(request: ModelRequest, options: CallOptions): Promise<Reply>;
 }

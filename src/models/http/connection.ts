@@ -1,0 +1,196 @@
+import type { Reply } from '../../trace/events';
+import type { Endpoint } from '../endpoint';
+import type { CallOptions, ModelRequest } from '../model';
+import { presetById } from '../presets';
+import { backoffMs, pause } from './backoff';
+import { Client } from './client';
+import type { Completion } from './completion';
+import { askContextWindow, contextWindowIn } from './context-window';
+import { describe, diagnose, toModelError } from './diagnosis';
+import { type ChatBody, chatBody, type Dialect, fallbacksFor, outputLimitOf } from './dialect';
+import { Failure } from './failure';
+import { readCompletion } from './read-completion';
+import { StreamRedactor } from './redact';
+import { addUsage, estimatePrompt, toReply } from './reply';
+import { type Patience, Watchdog } from './watchdog';
+
+export interface ConnectionSettings {
+  /** The server's own figure, where it gives one, can only lower this. */
+  contextTokens?: number;
+  /** How long the server may send nothing before it is asked again. */
+  stallSeconds?: number;
+  /** The wait before the first provider retry. Later ones grow from it. */
+  firstRetryMs?: number;
+}
+
+const usualPatience: Patience = { textMs: 300_000, silenceMs: 30_000 };
+const longestTimerMs = 2 ** 31 - 1;
+/** Far more than any tokenizer averages, even over indentation. */
+const maxCharactersPerToken = 16;
+const thinkingTokens = 8192;
+const presetBySignature = new Map([
+  ['fp_ollama', 'ollama'],
+  ['llama.cpp', 'llama.cpp'],
+]);
+
+/** One model on one server, and what its answers have shown about both. */
+export class Connection {
+  private readonly client: Client;
+  private readonly patience: Patience;
+  private dialect: Dialect;
+  private serverWindow?: number;
+  private probe?: Promise<void>;
+  private thinks = false;
+
+  constructor(
+    public endpoint: Endpoint,
+    readonly model: string,
+    private readonly settings: ConnectionSettings,
+  ) {
+    this.client = new Client(endpoint);
+    this.dialect = endpoint.preset;
+    const stallMs = Math.min((settings.stallSeconds ?? 0) * 1000, longestTimerMs);
+    this.patience = stallMs ? { textMs: stallMs, silenceMs: stallMs } : usualPatience;
+  }
+
+  get contextTokens(): number {
+    const known = [this.settings.contextTokens ?? [], this.serverWindow ?? []].flat();
+    return known.length > 0 ? Math.min(...known) : this.endpoint.preset.contextTokens;
+  }
+
+  async prepare(signal: AbortSignal): Promise<void> {
+    const { client, model, endpoint } = this;
+    this.probe ??= askContextWindow(client, { presetId: endpoint.preset.id, model, signal }).then(
+      (window) => void (this.serverWindow = window ?? this.serverWindow),
+      // Only a cancellation gets here, and it must not outlive the call that it cancelled.
+      () => void (this.probe = undefined),
+    );
+    await this.probe;
+    signal.throwIfAborted();
+  }
+
+  async complete(request: ModelRequest, options: CallOptions): Promise<Reply> {
+    await this.prepare(options.signal);
+    if (this.thinks) return this.ask(this.withRoomToThink(request), options);
+    const reply = await this.ask(request, options);
+    if (!this.thinks || reply.finish !== 'length') return reply;
+
+    const roomier = this.withRoomToThink(request);
+    if (roomier.maxOutputTokens === request.maxOutputTokens) return reply;
+    options.onRetry?.('Reasoning used up the output limit, so the limit was raised.', 0);
+    const second = await this.ask(roomier, options);
+    return { ...second, usage: addUsage(reply.usage, second.usage) };
+  }
+
+  /** Reasoning counts against the output limit, which callers size for the answer alone. */
+  private withRoomToThink(request: ModelRequest): ModelRequest {
+    const { messages, maxOutputTokens } = request;
+    const spare = this.contextTokens - estimatePrompt(messages) - maxOutputTokens;
+    const room = Math.max(0, Math.min(spare, thinkingTokens));
+    return { ...request, maxOutputTokens: maxOutputTokens + room };
+  }
+
+  /** Sends the request until it is answered, or until neither waiting nor rewording can help. */
+  private async ask(request: ModelRequest, options: CallOptions): Promise<Reply> {
+    const triedChanges = new Set<string>();
+    let retries = 0;
+    for (;;) {
+      const body = chatBody(this.model, request, this.dialect);
+      const outcome = await this.exchange(request, body, options).catch(keepFailure);
+      if (!(outcome instanceof Failure)) return outcome;
+      if (outcome.mentions(/content_filter/)) return refusal(describe(outcome, this));
+
+      const { kind, transient } = diagnose(outcome, this);
+      if (kind === 'prompt-too-long') {
+        this.serverWindow = contextWindowIn(outcome) ?? this.serverWindow;
+      }
+      const change = fallbacksFor(outcome, body).find(
+        (fallback) => kind === 'server-error' && !triedChanges.has(JSON.stringify(fallback)),
+      );
+      if (change) {
+        triedChanges.add(JSON.stringify(change));
+        this.dialect = { ...this.dialect, ...change };
+        options.onRetry?.(describe(outcome, this), 0);
+        continue;
+      }
+
+      const waitMs = backoffMs(outcome, retries++, this.settings.firstRetryMs);
+      if (!transient || waitMs === undefined) throw toModelError(outcome, this);
+      options.onRetry?.(describe(outcome, this), waitMs);
+      await pause(waitMs, options.signal);
+    }
+  }
+
+  private async exchange(
+    { messages }: ModelRequest,
+    body: ChatBody,
+    { signal, onText }: CallOptions,
+  ): Promise<Reply> {
+    this.refuseSilentCut(estimatePrompt(messages));
+    // A key that is in the user's own text must come back as it went, or the candidate is damaged.
+    const { apiKey } = this.endpoint;
+    const isOwnText = apiKey && messages.some(({ content }) => content.includes(apiKey));
+    const secret = isOwnText ? undefined : apiKey;
+    const redactor = new StreamRedactor(secret);
+    const show = (text: string): void => void (text && onText?.(text));
+
+    const completion = await this.receive(body, signal, (text) => show(redactor.push(text)));
+    show(redactor.rest);
+    if (await this.recognise(completion, signal)) this.refuseSilentCut(estimatePrompt(messages));
+
+    const reply = toReply(completion, messages, secret);
+    const hiddenThinking = completion.usage?.completion_tokens_details?.reasoning_tokens;
+    if (reply.reasoning || hiddenThinking) this.thinks = true;
+    return reply;
+  }
+
+  private async receive(
+    body: ChatBody,
+    signal: AbortSignal,
+    onText: (text: string) => void,
+  ): Promise<Completion> {
+    const watchdog = new Watchdog(signal, this.patience);
+    try {
+      const response = await this.client.chat(body, watchdog.signal);
+      const maxCharacters = outputLimitOf(body) * maxCharactersPerToken;
+      const completion = await readCompletion(response, { maxCharacters, watchdog, onText });
+      signal.throwIfAborted();
+      return completion;
+    } catch (error) {
+      watchdog.signal.throwIfAborted();
+      throw error;
+    } finally {
+      watchdog.stop();
+    }
+  }
+
+  /** A local server on an unusual port shows what it is in its first reply. */
+  private async recognise({ signature }: Completion, signal: AbortSignal): Promise<boolean> {
+    const preset = presetById(presetBySignature.get(signature) ?? '');
+    if (!preset) return false;
+    if (preset !== this.endpoint.preset) {
+      this.endpoint = { ...this.endpoint, preset };
+      this.probe = undefined;
+    }
+    await this.prepare(signal);
+    return true;
+  }
+
+  /** Ollama cuts a prompt that does not fit, and answers as if it had read it all. */
+  private refuseSilentCut(promptTokens: number): void {
+    if (this.endpoint.preset.id !== 'ollama' || promptTokens < (this.serverWindow ?? Infinity))
+      return;
+    const message = `about ${promptTokens} tokens, for a context window of ${this.serverWindow}`;
+    throw new Failure(message, { stage: 'rejected' });
+  }
+}
+
+function keepFailure(error: unknown): Failure {
+  if (error instanceof Failure) return error;
+  throw error;
+}
+
+/** Azure reports a filtered prompt as an error, where others give a reply that says so. */
+function refusal(text: string): Reply {
+  return { text, finish: 'refused', usage: { inputTokens: 0, outputTokens: 0 } };
+}
