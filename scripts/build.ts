@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { cp, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { glob } from 'tinyglobby';
@@ -17,8 +17,17 @@ interface Entry {
   out: string;
 }
 
+/** The integrity anchor's parser and its grammars. */
+const wasmFiles = [
+  'node_modules/web-tree-sitter/web-tree-sitter.wasm',
+  ...['typescript', 'tsx', 'python', 'go', 'rust'].map(
+    (name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
+  ),
+];
+
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
+  ...wasmFiles.map((path) => cp(path, `dist/wasm/${basename(path)}`)),
   // Splitting keeps start-up short: a dynamic import is a chunk that loads on first use.
   build({
     entryPoints: [
@@ -35,8 +44,8 @@ await Promise.all([
     target: 'node20',
     mainFields: ['module', 'main'],
     external: ['vscode'],
-    loader: { '.wasm': 'file' },
-    assetNames: 'assets/[name]',
+    // Its Node build is CommonJS, which has no named exports once it is a lazy chunk.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
     banner: { js: requireShim },
     logLevel: 'warning',
   }),

@@ -61,6 +61,8 @@ export const runHeaderSchema = z.object({
   /** What to call a run that has no single target. */
   title: z.string().optional(),
   task: z.string().optional(),
+  /** An objection that a retry must answer, even though the anchors pass. */
+  critique: z.string().optional(),
   sources: z.array(z.string()).default([]),
   model: z.string().optional(),
   criticModel: z.string().optional(),

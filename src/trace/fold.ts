@@ -1,4 +1,5 @@
 import { UserError } from '../support/errors';
+import { foldAudit } from './audit-fold';
 import type { TraceEvent } from './events';
 import { combineResults, isError } from './findings';
 import type { Attempt, AttemptRecord, Call, Run } from './run';
@@ -14,7 +15,7 @@ export function foldRun(events: readonly TraceEvent[]): Run {
     attempts,
     end: events.findLast((event) => event.type === 'run-finished'),
     applied: events.findLast((event) => event.type === 'applied')?.attempt,
-    claims: events.filter((event) => event.type === 'claim-judged'),
+    audit: foldAudit(events),
     tokens: attempts.reduce((sum, { tokens }) => sum + tokens, 0),
     lastEventAt: events.at(-1)?.at ?? header.at,
   };

@@ -1,4 +1,5 @@
 import { labelOf, listOf, plural } from '../support/text';
+import { auditHeadline } from './audit-headline';
 import type { EventOf, StopReason } from './events';
 import { combineResults, isError, type AnchorResult } from './findings';
 import type { Attempt, Run } from './run';
@@ -30,6 +31,7 @@ const whyItStopped: Partial<Record<StopReason, string>> = {
 };
 
 export function headlineOf(run: Run): Headline {
+  if (run.header.origin === 'audit') return auditHeadline(run);
   const { end } = run;
   if (!end) {
     const sentence = `Attempt ${run.attempts.at(-1)?.index ?? 0} is under way.`;
@@ -37,7 +39,9 @@ export function headlineOf(run: Run): Headline {
   }
   const best = bestAttempt(run);
   const headline = describeEnd(run, end, best);
-  return { ...headline, notes: [...falsePassNotes(run), ...headline.notes, ...gapsOf(best)] };
+  const notes = [...falsePassNotes(run), ...bluffNotes(run), ...headline.notes, ...gapsOf(best)];
+  if (end.detail && end.outcome !== 'error') notes.push(end.detail);
+  return { ...headline, notes };
 }
 
 function describeEnd(run: Run, end: EventOf<'run-finished'>, best?: Attempt): Headline {
@@ -91,7 +95,7 @@ function describeEscalation(end: EventOf<'run-finished'>, best?: Attempt): Headl
   return {
     tone: 'fail',
     sentence,
-    notes: end.detail ? [end.detail] : [],
+    notes: [],
     offers: end.stopReason === 'weakened-tests' ? ['repair-with-base-tests'] : [],
   };
 }
@@ -107,6 +111,13 @@ function falsePassNotes({ attempts }: Run): string[] {
   const { approved, of } = falsePassRate(attempts);
   if (approved === 0) return [];
   return [`The critic approved ${approved} of ${plural(of, 'candidate')} that an anchor failed.`];
+}
+
+function bluffNotes({ attempts }: Run): string[] {
+  const claims = attempts.flatMap(({ review }) => review?.claims ?? []);
+  const invented = claims.filter(({ status }) => status === 'invented').length;
+  if (invented === 0) return [];
+  return [`The critic gave ${plural(invented, 'quotation')} that no source contains.`];
 }
 
 function gapsOf(attempt?: Attempt): string[] {

@@ -1,3 +1,4 @@
+import type { Audit } from './audit-fold';
 import type { EventOf, Message, Reply, RunHeader, TraceEvent } from './events';
 import type { AnchorResult, AnchorVerdict, Finding } from './findings';
 import type { Review, SelfVerdict } from './reviews';
@@ -61,7 +62,8 @@ export interface Run {
   /** Absent while the run is going, and when it was killed. */
   end?: EventOf<'run-finished'>;
   applied?: number;
-  claims: EventOf<'claim-judged'>[];
+  /** Only in the audit of a transcript. */
+  audit?: Audit;
   tokens: number;
   lastEventAt: TraceEvent['at'];
 }
