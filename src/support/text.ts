@@ -76,3 +76,8 @@ export function withLf(text: string): string {
 export function labelOf(id: string): string {
   return id.charAt(0).toUpperCase() + id.slice(1).replaceAll('-', ' ');
 }
+
+/** Each line with its own ending, so that joining them gives the text back. */
+export function linesOf(text: string): string[] {
+  return text === '' ? [] : text.split(/(?<=\n)/);
+}

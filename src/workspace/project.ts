@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { configFileName, loadConfig, type Config } from './config/config';
@@ -30,10 +30,12 @@ export async function openProject(folder: string): Promise<Project> {
   return { root, config: await loadConfig(root) };
 }
 
+export function isProjectRoot(folder: string): boolean {
+  return rootMarks.some((mark) => existsSync(join(folder, mark)));
+}
+
 export function findProjectRoot(folder: string): string {
-  const isMarked = (place: string): boolean =>
-    rootMarks.some((mark) => existsSync(join(place, mark)));
-  return ancestorsOf(folder).find(isMarked) ?? folder;
+  return ancestorsOf(folder).find(isProjectRoot) ?? folder;
 }
 
 /** The folder itself, then each of its parents. */
@@ -50,4 +52,17 @@ export function projectPath(root: string, path: string): string {
 export function isInside(root: string, path: string): boolean {
   const route = relative(root, resolve(root, path));
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}
+
+/** As `isInside`, but also once every link on the way has been followed. It need not exist. */
+export function staysInside(root: string, path: string): boolean {
+  if (!isInside(root, path)) return false;
+  const isThere = (place: string): boolean => !!lstatSync(place, { throwIfNoEntry: false });
+  try {
+    const nearest = ancestorsOf(resolve(root, path)).find(isThere) ?? root;
+    return isInside(root, realpathSync(nearest));
+  } catch {
+    // A link that leads nowhere could come to lead anywhere.
+    return false;
+  }
 }

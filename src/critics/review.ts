@@ -1,0 +1,124 @@
+import { estimateTokens, type Model, type ModelRequest } from '../models/model';
+import { UserError } from '../support/errors';
+import { fenced } from '../support/fence';
+import { fillTemplate } from '../support/prompt-template';
+import type { Message, Reply } from '../trace/events';
+import type { Passage } from '../trace/findings';
+import { independenceLevels, type Independence, type Review } from '../trace/reviews';
+import { readAnswer, type Answer } from './answer';
+import { answerFormOf } from './answer-forms';
+import type { Framing, framingVariables } from './framings';
+import { judgementsOf, panelRuling } from './panel';
+import { quotedRuling, type QuoteFinder } from './quotes';
+
+/** Calls a model on the caller's account, which is where the call is recorded. */
+export type Ask = (model: Model, request: ModelRequest) => Promise<Reply>;
+
+/** All that a critic may see. No anchor's result has a place here. */
+export interface Draft {
+  path: string;
+  language: string;
+  text: string;
+  task?: string;
+  sources: readonly Passage[];
+  findQuote: QuoteFinder;
+  /** The id of the model that wrote it, or that is retrying it. */
+  author?: string;
+  /** The exchange that produced it, provided that no anchor's result appears there. */
+  conversation?: readonly Message[];
+}
+
+export interface Critic {
+  framing: Framing;
+  model: Model;
+  /** The rest of the panel, for a framing with a rubric. */
+  judges?: readonly Model[];
+}
+
+export function modelsOf({ framing, model, judges = [] }: Critic): Model[] {
+  return framing.answer === 'rubric' ? [model, ...judges] : [model];
+}
+
+/** Refuses a pairing whose label would promise more than it gives. */
+export function checkCritic(critic: Critic, author: string, hasSources: boolean): void {
+  const { name, independence, answer } = critic.framing;
+  if (independence === 'other-model' && critic.model.id === author) {
+    throw new UserError(`The framing "${name}" needs a critic model other than ${author}.`);
+  }
+  if (answer === 'quotes' && !hasSources) {
+    throw new UserError(`The framing "${name}" quotes from sources. Choose at least one.`);
+  }
+}
+
+export async function reviewDraft(draft: Draft, critic: Critic, ask: Ask): Promise<Review> {
+  const { framing } = critic;
+  const ruling = await rule(draft, critic, ask);
+  const reconstructed = framing.independence === 'same-conversation' && !isOwnTurn(draft, critic);
+  return {
+    ...ruling,
+    independence: independenceOf(critic, draft.author),
+    ...(reconstructed && { reconstructed }),
+  };
+}
+
+/** Asking another model is worth more than any wording, so it raises a framing's own level. */
+export function independenceOf({ framing, model }: Critic, author?: string): Independence {
+  const isOther = author !== undefined && author !== model.id;
+  const rankOf = (level: Independence): number => independenceLevels.indexOf(level);
+  const isRaised = isOther && rankOf(framing.independence) < rankOf('other-model');
+  return isRaised ? 'other-model' : framing.independence;
+}
+
+async function rule(draft: Draft, critic: Critic, ask: Ask): Promise<Omit<Review, 'independence'>> {
+  const { framing, model } = critic;
+  const { instructions, jsonSchema, maxOutputTokens } = answerFormOf(framing);
+  const messages = messagesOf(draft, critic, instructions);
+  const promptTokens = estimateTokens(messages.map(({ content }) => content).join(''));
+
+  const answerFrom = async (judge: Model): Promise<Answer> => {
+    const room = Math.max(judge.contextTokens - promptTokens, 256);
+    const limit = Math.min(maxOutputTokens, room);
+    const request = { role: 'critic', messages, jsonSchema, maxOutputTokens: limit } as const;
+    return readAnswer((await ask(judge, request)).text);
+  };
+
+  if (framing.answer === 'rubric') {
+    const rulings = modelsOf(critic).map(async (judge) =>
+      judgementsOf(judge.id, await answerFrom(judge), framing.criteria),
+    );
+    await Promise.allSettled(rulings);
+    return panelRuling((await Promise.all(rulings)).flat());
+  }
+  const answer = await answerFrom(model);
+  if (framing.answer === 'quotes') return quotedRuling(answer, draft.findQuote);
+  return { verdict: answer.verdict, reasons: answer.reasons, confidence: answer.confidence };
+}
+
+function messagesOf(draft: Draft, critic: Critic, instructions: string): Message[] {
+  const values: Record<(typeof framingVariables)[number], string> = {
+    path: draft.path,
+    language: draft.language,
+    task: draft.task ?? '',
+    sources: describeSources(draft.sources),
+    draft: fenced(draft.text, draft.language),
+  };
+  const content = `${fillTemplate(critic.framing.body, values)}\n\n${instructions}`;
+  const question: Message = { role: 'user', content };
+  if (critic.framing.independence !== 'same-conversation') return [question];
+  if (isOwnTurn(draft, critic)) return [...(draft.conversation ?? []), question];
+
+  const request = [values.sources, `Write ${draft.path}.`, values.task].filter(Boolean);
+  return [
+    { role: 'user', content: request.join('\n\n') },
+    { role: 'assistant', content: values.draft },
+    question,
+  ];
+}
+
+function isOwnTurn({ conversation, author }: Draft, { model }: Critic): boolean {
+  return conversation !== undefined && author === model.id;
+}
+
+export function describeSources(passages: readonly Passage[]): string {
+  return passages.map(({ source, text }) => `From ${source}:\n${fenced(text)}`).join('\n\n');
+}
