@@ -5,7 +5,7 @@ import type { Overlay } from '../workspace/overlay';
 import type { Anchor, AnchorDetector, Subject } from './anchor';
 
 interface AnchorKind {
-  /** Skipped, without loading its code, where every target is prose. */
+  /** Skipped, without loading its code, where every target is prose and there is no base. */
   codeOnly?: true;
   load: () => Promise<{ detect: AnchorDetector }>;
 }
@@ -20,8 +20,9 @@ const anchorKinds: readonly AnchorKind[] = [
 ];
 
 export async function detectAnchors(subject: Subject): Promise<Anchor[]> {
-  const { targets } = subject;
-  const hasCode = targets.length === 0 || targets.some((path) => kindOf(path) === 'code');
+  const { targets, base } = subject;
+  const hasCode =
+    base !== undefined || targets.length === 0 || targets.some((path) => kindOf(path) === 'code');
   const kinds = anchorKinds.filter(({ codeOnly }) => hasCode || !codeOnly);
   const found = await Promise.all(kinds.map(async ({ load }) => (await load()).detect(subject)));
   return found.flat();

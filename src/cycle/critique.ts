@@ -1,0 +1,72 @@
+import { structuredPatch } from 'diff';
+import { independenceOf, modelsOf, reviewDraft, type Critic, type Draft } from '../critics/review';
+import { ModelError, type ModelErrorKind } from '../models/model';
+import { LineIndex, withLf } from '../support/text';
+import type { Message } from '../trace/events';
+import type { Review } from '../trace/reviews';
+import { excerpt, linesMentioning } from './excerpt';
+import type { Plan } from './plan';
+import { sharesOf } from './prompt';
+import type { Turn } from './turn';
+
+/** These would fail every later call too. */
+const setUpErrors: readonly ModelErrorKind[] = [
+  'bad-key',
+  'no-quota',
+  'unknown-model',
+  'unreachable',
+];
+
+/**
+ * Records the critic's review of a candidate. A critic that cannot answer has the verdict
+ * `unknown`; where the fault lies in its set-up, that error is returned.
+ */
+export async function critique(
+  { plan, journal, attempt, ask, signal }: Turn,
+  text: string,
+  conversation?: readonly Message[],
+): Promise<ModelError | undefined> {
+  const { critic } = plan;
+  if (!critic || text.trim() === '') return undefined;
+  const record = (review: Review): void => journal.record({ type: 'review', attempt, review });
+  try {
+    await Promise.all(modelsOf(critic).map(async (model) => model.prepare?.(signal)));
+    record(await reviewDraft({ ...draftOf(plan, critic, text), conversation }, critic, ask));
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof ModelError)) throw error;
+    const independence = independenceOf(critic, plan.model.id);
+    record({ verdict: 'unknown', reasons: [error.message], independence });
+    return setUpErrors.includes(error.kind) ? error : undefined;
+  }
+}
+
+/** Made from the texts and the task alone, so that not even the choice of excerpt hints at a finding. */
+function draftOf(plan: Plan, critic: Critic, candidate: string): Draft {
+  const { header, library, model } = plan;
+  const { path, language } = header.target;
+  const text = withLf(candidate);
+  const windows = modelsOf(critic).map((judge) => judge.contextTokens);
+  const { target, problems, references } = sharesOf(Math.min(...windows), text);
+  const limit = target + problems;
+  return {
+    path,
+    language,
+    task: header.task,
+    text: text.length <= limit ? text : excerpt(text, focusOf(plan, text), limit),
+    sources: library.passages(text, [], references),
+    findQuote: library.findQuote,
+    author: model.id,
+  };
+}
+
+function focusOf({ header, text: original }: Plan, text: string): number[] {
+  const { range } = header.target;
+  const limits = { context: 0, maxEditLength: 2000 };
+  const patch = structuredPatch('', '', withLf(original), text, '', '', limits);
+  return [
+    ...(patch?.hunks.slice(0, 12).map(({ newStart }) => newStart) ?? []),
+    ...(range ? [new LineIndex(original).lineAt(range.start)] : []),
+    ...linesMentioning(text, header.task ?? ''),
+  ];
+}

@@ -1,0 +1,86 @@
+import { fenced } from '../support/fence';
+import { clip, labelOf, oneLine, plural } from '../support/text';
+import { isError, type Finding } from '../trace/findings';
+import type { Attempt, Run } from '../trace/run';
+import type { Plan } from './plan';
+
+/** What a retry may learn about the candidate that it starts from. */
+export interface Feedback {
+  /** That candidate: the whole file. */
+  text: string;
+  findings: Finding[];
+  /** Objections in words: the user's critique, or an unaided critic's reasons. */
+  objections: string[];
+  /** Why the reply after that candidate was of no use. */
+  replyFault?: Finding;
+}
+
+const maxListed = 12;
+
+/** The one gate between results and prompts: nothing held back, and no anchor when unaided. */
+export function feedbackFor(plan: Plan, run: Run): Feedback {
+  const latest = run.attempts.findLast(({ text }) => text !== undefined);
+  const { replyFault } = run.attempts.findLast(({ finishedAt }) => finishedAt !== undefined) ?? {};
+  const text = latest?.text ?? plan.text;
+  const objections = plan.header.critique === undefined ? [] : [plan.header.critique];
+  if (plan.header.mode === 'unaided') {
+    return { text, findings: [], objections: [...objections, ...reasonsOf(latest)], replyFault };
+  }
+  // Everything fails against an empty file, which tells the model nothing.
+  const results = text.trim() === '' && plan.header.task ? [] : (latest?.results ?? []);
+  const visible = results.flatMap(({ findings }) => findings).filter(({ heldBack }) => !heldBack);
+  const errors = visible.filter(isError);
+  const warnings = visible.filter((finding) => !isError(finding));
+  return {
+    text,
+    findings: errors.length > 0 ? [...errors, ...warnings] : [],
+    objections,
+    replyFault,
+  };
+}
+
+function reasonsOf(attempt?: Attempt): string[] {
+  if (attempt?.review?.verdict !== 'fail') return [];
+  const { reasons } = attempt.review;
+  return reasons.length > 0 ? reasons : ['A reviewer rejected it.'];
+}
+
+export function hasProblems({ findings, objections }: Feedback): boolean {
+  return findings.length + objections.length > 0;
+}
+
+/** The problems as a numbered list of about `limit` characters, in the tools' own words. */
+export function describeProblems({ findings, objections }: Feedback, limit: number): string {
+  const listed = findings.slice(0, maxListed);
+  const share = Math.max(Math.floor(limit / Math.max(listed.length, 1)), 300);
+  const items = [...objections, ...listed.map((finding) => describeFinding(finding, share))];
+  const unlisted = findings.length - listed.length;
+  const rest = unlisted > 0 ? [`There are ${plural(unlisted, 'more problem')}.`] : [];
+  return [...items.map((item, index) => `${index + 1}. ${item}`), ...rest].join('\n\n');
+}
+
+function describeFinding(finding: Finding, limit: number): string {
+  const { anchor, file, line, message, evidence, passage } = finding;
+  const place = file === undefined ? '' : `, ${file}${line === undefined ? '' : `:${line}`}`;
+  const lines = [`${isError(finding) ? '' : 'Warning: '}${message} (${anchor}${place})`];
+  if (evidence && !message.includes(evidence)) lines.push(fenced(clip(evidence, limit)));
+  if (passage) lines.push(`${passage.source} says: ${oneLine(passage.text, limit)}`);
+  return lines.join('\n');
+}
+
+/** Stands in for a reflection that the model was asked for and left out. */
+function recordOf({ findings }: Attempt): string | undefined {
+  const first = findings.find((finding) => isError(finding) && !finding.heldBack);
+  return first && `${labelOf(first.category)}: ${oneLine(first.message, 160)}`;
+}
+
+/** One line on each of the latest failures. An attempt's reflection is about the one before it. */
+export function describeNotes({ header, strategy }: Plan, { attempts }: Run): string {
+  const notes = attempts.slice(0, -1).flatMap((attempt, index) => {
+    const isPast = index < attempts.length - 2;
+    const mayUseRecord = isPast && header.mode === 'anchored' && strategy.reflection === 'inline';
+    const note = attempts[index + 1]?.reflection ?? (mayUseRecord ? recordOf(attempt) : undefined);
+    return note ? [`- Attempt ${attempt.index}: ${note}`] : [];
+  });
+  return notes.slice(-strategy.memory).join('\n');
+}

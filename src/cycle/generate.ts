@@ -1,0 +1,140 @@
+import { ModelError, type ModelRequest } from '../models/model';
+import { fillTemplate } from '../support/prompt-template';
+import { oneLine } from '../support/text';
+import type { Message, Reply } from '../trace/events';
+import {
+  describeNotes,
+  describeProblems,
+  feedbackFor,
+  hasProblems,
+  type Feedback,
+} from './feedback';
+import { wantsChange } from './plan';
+import {
+  answerInstructions,
+  describeBriefing,
+  replyLimit,
+  sharesOf,
+  systemMessage,
+  viewOf,
+  type Briefing,
+  type Shares,
+} from './prompt';
+import { readReply, replyFault } from './reply/read-reply';
+import { Selection } from './selection';
+import { showsProblems, type strategyVariables } from './strategies';
+import type { Turn } from './turn';
+
+export interface Generated {
+  /** The whole file, unless the reply was of no use. */
+  text?: string;
+  /** The exchange behind it, where no anchor's result appears in it. */
+  conversation?: readonly Message[];
+  declined?: string;
+}
+
+const maxReflectionLength = 1500;
+
+/** Asks the model for the next candidate. */
+export async function generate(turn: Turn): Promise<Generated> {
+  const { model } = turn.plan;
+  await model.prepare?.(turn.signal);
+  const assumedWindow = model.contextTokens;
+  return askForCandidate(turn).catch((error: unknown) => {
+    // Some servers tell the size of their window only by refusing a prompt.
+    const isTooLong = error instanceof ModelError && error.kind === 'prompt-too-long';
+    if (isTooLong && model.contextTokens < assumedWindow) return askForCandidate(turn);
+    throw error;
+  });
+}
+
+async function askForCandidate(turn: Turn): Promise<Generated> {
+  const { plan, journal, attempt } = turn;
+  const selection = new Selection(plan.text, plan.header.target.range);
+  const feedback = feedbackFor(plan, journal.run);
+  const shares = sharesOf(plan.model.contextTokens, feedback.text);
+  const briefing = await brief(turn, selection, feedback, shares);
+  const material = describeBriefing(plan, briefing);
+  const isRetry = hasProblems(feedback);
+
+  const request = [
+    material,
+    isRetry && (await advise(turn, material, describeProblems(feedback, shares.problems))),
+    feedback.replyFault && `Your last reply was of no use. ${feedback.replyFault.message}`,
+    answerInstructions(plan, briefing.view, isRetry && plan.strategy.reflection === 'inline'),
+  ];
+  const messages: Message[] = [
+    systemMessage(plan, briefing.sources.length > 0),
+    { role: 'user', content: request.filter(Boolean).join('\n\n') },
+  ];
+  const reply = await askModel(turn, 'generator', messages);
+
+  const { target, fault, declined, reflection } = readReply(reply, briefing.view);
+  if (reflection && plan.strategy.reflection === 'inline') {
+    journal.record({ type: 'reflection', attempt, text: reflection });
+  }
+  if (fault) journal.record({ type: 'reply-faulted', attempt, finding: fault });
+  if (target === undefined) return { declined };
+
+  const text = selection.fileWith(target);
+  if (wantsChange(plan.header) && isSameButForSpace(text, plan.text)) {
+    const finding = replyFault('unchanged', 'The text came back unchanged.');
+    journal.record({ type: 'reply-faulted', attempt, finding });
+  }
+  const isBlind = plan.header.mode === 'unaided' || (attempt === 1 && !isRetry);
+  const answer: Message = { role: 'assistant', content: reply.text };
+  return { text, conversation: isBlind ? [...messages, answer] : undefined };
+}
+
+async function brief(
+  { plan, journal, attempt }: Turn,
+  selection: Selection,
+  feedback: Feedback,
+  shares: Shares,
+): Promise<Briefing> {
+  const { library, header, strategy } = plan;
+  const findings = showsProblems(strategy) ? feedback.findings : [];
+  const query = `${feedback.text}\n${header.task ?? ''}`;
+  const sources = library.passages(query, findings, shares.references);
+  const room = shares.references - sources.reduce((sum, { text }) => sum + text.length, 0);
+  const lessons = library.lessons?.(feedback.findings) ?? [];
+  if (lessons.length > 0) journal.record({ type: 'lessons-used', attempt, lessons });
+  return {
+    view: viewOf(plan, selection.partsOf(feedback.text), feedback, shares.target),
+    sources,
+    related: await library.related(feedback.text, findings, room),
+    lessons: lessons.map(({ text }) => text),
+  };
+}
+
+/** What the strategy tells a retry. The generating model writes any reflection in it. */
+async function advise(turn: Turn, material: string, problems: string): Promise<string> {
+  const { plan, journal, attempt } = turn;
+  let reflection = '';
+  if (plan.strategy.reflection === 'separate') {
+    const content = `${material}\n\nIt failed:\n\n${problems}\n\n${plan.strategy.reflectionPrompt}`;
+    const reply = await askModel(turn, 'reflector', [{ role: 'user', content }]);
+    reflection = oneLine(reply.text, maxReflectionLength);
+    journal.record({ type: 'reflection', attempt, text: reflection });
+  }
+  const values: Record<(typeof strategyVariables)[number], string> = {
+    problems,
+    reflection,
+    notes: describeNotes(plan, journal.run),
+  };
+  return fillTemplate(plan.strategy.body, values);
+}
+
+function askModel(
+  { plan, journal, ask }: Turn,
+  role: ModelRequest['role'],
+  messages: Message[],
+): Promise<Reply> {
+  const unspent = Math.max(plan.header.bounds.maxTokens - journal.run.tokens, 1);
+  const maxOutputTokens = Math.min(replyLimit(plan.model.contextTokens, messages), unspent);
+  return ask(plan.model, { role, messages, maxOutputTokens });
+}
+
+function isSameButForSpace(a: string, b: string): boolean {
+  return a.trim() === b.trim();
+}

@@ -1,0 +1,89 @@
+import type { EventOf, Outcome, StopReason } from '../trace/events';
+import { isError } from '../trace/findings';
+import type { Attempt, Run } from '../trace/run';
+import { wantsChange, type Plan } from './plan';
+
+export interface Stop {
+  stopReason: StopReason;
+  detail?: string;
+}
+
+type Terms = Plan['header'];
+type Ending = Omit<EventOf<'run-finished'>, 'type' | 'at'>;
+
+/** Why the run stops after its latest attempt, or nothing if it goes on. */
+export function stopReasonOf(terms: Terms, run: Run): StopReason | undefined {
+  const { mode, bounds } = terms;
+  const last = run.attempts.at(-1);
+  if (!last) return undefined;
+
+  const settled = mode === 'unaided' ? byCritic(terms, last) : byAnchors(terms, last, run.attempts);
+  if (settled) return settled;
+  if (last.index >= bounds.maxAttempts) return 'max-attempts';
+  return run.tokens >= bounds.maxTokens ? 'token-budget' : undefined;
+}
+
+function byCritic(terms: Terms, last: Attempt): StopReason | undefined {
+  if (last.text === undefined || (last.index === 0 && wantsChange(terms))) return undefined;
+  if (last.selfVerdict === 'fail') return undefined;
+  return last.selfVerdict === 'pass' ? 'critic-approved' : 'critic-unreadable';
+}
+
+function byAnchors(terms: Terms, last: Attempt, all: readonly Attempt[]): StopReason | undefined {
+  const errors = last.findings.filter(isError);
+  if (last.index === 0) {
+    const isBeyondRepair = errors.some(
+      ({ anchor, file }) => anchor === 'integrity' && file !== terms.target.path,
+    );
+    if (isBeyondRepair) return 'weakened-tests';
+    if (wantsChange(terms)) return undefined;
+  }
+  if (errors.some(({ heldBack }) => heldBack)) return 'overfitting';
+  if (last.anchorVerdict === 'unchecked') return 'anchors-unchecked';
+  if (last.anchorVerdict === 'pass') return last.index === 0 ? 'already-passing' : 'anchors-passed';
+  return byRepetition(last, all.slice(1, -1));
+}
+
+function byRepetition(last: Attempt, generatedBefore: readonly Attempt[]): StopReason | undefined {
+  const failsAlike = (other?: Attempt): boolean =>
+    other?.fingerprints.join() === last.fingerprints.join();
+  if (failsAlike(generatedBefore.at(-1))) return 'no-progress';
+  const candidates = generatedBefore.filter(({ text }) => text !== undefined);
+  if (!candidates.some(failsAlike)) return undefined;
+  return failsAlike(candidates.at(-1)) ? 'no-progress' : 'oscillation';
+}
+
+export function endingFor(terms: Terms, run: Run, stop: Stop): Ending {
+  const best = bestOf(terms, run.attempts);
+  return { ...stop, outcome: outcomeOf(terms, stop.stopReason, best), best: best?.index };
+}
+
+/** Only anchors grant a pass, even where the critic decided when to stop. */
+function outcomeOf(terms: Terms, stopReason: StopReason, best?: Attempt): Outcome {
+  if (stopReason === 'cancelled') return 'cancelled';
+  if (stopReason === 'model-error' || stopReason === 'internal-error') return 'error';
+  const isUndone = stopReason === 'model-declined' || (best?.index === 0 && wantsChange(terms));
+  if (!best || isUndone || best.anchorVerdict === 'fail') return 'escalated';
+  return best.anchorVerdict === 'pass' ? 'passed' : 'unchecked';
+}
+
+function bestOf(terms: Terms, attempts: readonly Attempt[]): Attempt | undefined {
+  const judged = attempts.filter(
+    ({ text, finishedAt }) => text !== undefined && finishedAt !== undefined,
+  );
+  const last = judged.at(-1);
+  // Without anchors to choose by, the user would have been left with the last candidate.
+  if (terms.mode === 'unaided') return last;
+  if (last?.anchorVerdict !== 'fail' || last.findings.some(({ heldBack }) => heldBack)) return last;
+  const eligible = wantsChange(terms) && judged.length > 1 ? judged.slice(1) : judged;
+  return eligible.toSorted(byMerit)[0];
+}
+
+/** A short list of errors is no progress if it comes from cheating or from code that won't parse. */
+function byMerit(a: Attempt, b: Attempt): number {
+  const isSuspect = ({ findings }: Attempt): number =>
+    Number(
+      findings.some((f) => isError(f) && (f.anchor === 'integrity' || f.category === 'syntax')),
+    );
+  return isSuspect(a) - isSuspect(b) || a.fingerprints.length - b.fingerprints.length;
+}
