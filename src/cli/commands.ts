@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+
+interface CommandModule {
+  /** Gives the command its description, arguments and action. */
+  define(command: Command): void;
+}
+
+/** In the order that help lists them. */
+export const commands: Record<string, () => Promise<CommandModule>> = {
+  run: () => import('./commands/run'),
+  check: () => import('./commands/check'),
+  apply: () => import('./commands/apply'),
+  replay: () => import('./commands/replay'),
+  report: () => import('./commands/report'),
+};

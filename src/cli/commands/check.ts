@@ -1,0 +1,64 @@
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { check, type CheckResult } from '../../runs/check';
+import { UserError } from '../../support/errors';
+import { plural } from '../../support/text';
+import { isError } from '../../trace/findings';
+import { whyUnchecked } from '../../trace/headline';
+import { collect, locateFiles } from '../arguments';
+import { exitStatus } from '../exit-status';
+import { interruptSignal } from '../interrupt';
+import { print, printJson, styled, type Line } from '../output/print';
+import { resultLines } from '../output/results';
+
+interface Options {
+  source?: string[];
+  base?: string;
+  batch?: string;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  const batch = new Option('--batch <rows.jsonl>', 'check rows of {"id", "source", "output"}');
+  command
+    .description('Hold files, the working changes or the project against the anchors. No model.')
+    .argument('[files...]', 'what to check (default: the changes since --base, or the project)')
+    .option('--source <file>', 'a document to hold prose against; repeatable', collect)
+    .option('--base <rev>', 'check the working changes since this git revision')
+    .addOption(batch.conflicts(['source', 'base']))
+    .option('--json', 'print the result as JSON')
+    .action(async (files: string[], options: Options) => {
+      process.exitCode = await checkFiles(files, options);
+    });
+}
+
+async function checkFiles(
+  files: string[],
+  { source, base, batch, json }: Options,
+): Promise<number> {
+  if (batch !== undefined) {
+    if (files.length > 0) throw new UserError('--batch takes no other files.');
+    return (await import('./check-batch')).checkBatch(batch);
+  }
+  if (source && files.length === 0 && base === undefined) {
+    throw new UserError('Name the file to hold against --source.');
+  }
+  const { project, paths } = await locateFiles(files);
+  const sources = source?.map((path) => resolve(path));
+  const request = { project, files: paths, sources, base, trusted: true };
+  const result = await check(request, interruptSignal());
+
+  if (json) printJson(result);
+  else print(...result.results.flatMap((one) => resultLines(one)), '', verdictOf(result));
+  return exitStatus[result.verdict];
+}
+
+function verdictOf({ verdict, results, findings, base }: CheckResult): Line {
+  const errors = findings.filter(isError).length;
+  const counts = `${plural(errors, 'error')}, ${plural(findings.length - errors, 'warning')}`;
+  const since = base === undefined ? '' : ` in the changes since ${base.slice(0, 8)}`;
+  if (verdict === 'unchecked') return styled('yellow', `Unchecked. ${whyUnchecked(results)}`);
+  return verdict === 'pass'
+    ? styled('green', `Pass: ${counts}${since}.`)
+    : styled('red', `Fail: ${counts}${since}.`);
+}

@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import { modelFromEnvironment } from '../../models/environment';
+import type { Model } from '../../models/model';
+import { applyPassed, readTarget } from '../../runs/apply';
+import type { RunRequest } from '../../runs/requests';
+import { startRun } from '../../runs/start-run';
+import { messageOf, UserError } from '../../support/errors';
+import { LineIndex, linesOf, plural, type Span } from '../../support/text';
+import { collect, locateFiles, wholeNumberFrom } from '../arguments';
+import { concludeRun, watchRun } from '../output/run';
+
+interface Options {
+  lines?: [first: number, last: number];
+  task?: string;
+  critique?: string;
+  source?: string[];
+  model?: string;
+  criticModel?: string;
+  judge?: string[];
+  baseUrl?: string;
+  framing?: string;
+  strategy?: string;
+  unaided?: boolean;
+  maxAttempts?: number;
+  maxTokens?: number;
+  maxSeconds?: number;
+  base?: string;
+  baseTests?: boolean;
+  apply?: boolean;
+  json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .description('Run the generate, critique and retry cycle on a file.')
+    .argument('<file>', 'the file to repair, or to write')
+    .option('--lines <A-B>', 'change only these lines', parseLines)
+    .option('--task <text>', 'what to do; without it, a text that passes is left alone')
+    .option('--critique <text>', 'an objection to answer, even though the anchors pass')
+    .option('--source <file>', 'a document to hold prose against; repeatable', collect)
+    .option('--model <name>', 'the generating model (default: FALSEPASS_MODEL)')
+    .option('--critic-model <name>', 'the critic, or "off" (default: the generating model)')
+    .option('--judge <name>', 'another judge for the panel framing; repeatable', collect)
+    .option('--base-url <url>', 'the server, or a preset (default: FALSEPASS_BASE_URL)')
+    .option('--framing <name>', 'how the critic is asked')
+    .option('--strategy <name>', 'what a retry is told')
+    .option('--unaided', 'let the critic decide when to stop, while the anchors only watch')
+    .option('--max-attempts <n>', 'attempts to generate (default: 4)', wholeNumberFrom(0))
+    .option('--max-tokens <n>', 'tokens to spend', wholeNumberFrom(1))
+    .option('--max-seconds <n>', 'time to take', wholeNumberFrom(1))
+    .option('--base <rev>', 'check integrity against this (default: where the branch began)')
+    .option('--base-tests', "repair against the base revision's tests")
+    .option('--apply', 'write the candidate, if one passes')
+    .option('--json', 'print the result as JSON')
+    .action(run);
+}
+
+async function run(file: string, options: Options): Promise<void> {
+  const request = await requestOf(file, options);
+  const saved = await startRun(request, watchRun(options.json));
+  const { outcome, best } = saved.run.end ?? {};
+  let problem: string | undefined;
+  if (options.apply && outcome === 'passed' && best !== 0) {
+    try {
+      await applyPassed(request.project.root, saved);
+      saved.run.applied = best;
+    } catch (error) {
+      problem = messageOf(error);
+    }
+  }
+  concludeRun(saved, options.json, problem);
+}
+
+async function requestOf(file: string, options: Options): Promise<RunRequest> {
+  const { task, critique, framing, strategy, base, baseTests, baseUrl, criticModel } = options;
+  const { maxAttempts, maxTokens, maxSeconds } = options;
+  const { project, paths } = await locateFiles([file]);
+  const [path = file] = paths;
+  if (task === undefined && !existsSync(join(project.root, path))) {
+    throw new UserError(`There is no file ${file}. To have it written, add --task.`);
+  }
+  const { text } = await readTarget(project.root, path);
+  const connect = (model?: string): Model => modelFromEnvironment({ model, baseUrl }, process.env);
+  return {
+    ...{ project, path, text, task, critique, framing, strategy, base, baseTests },
+    range: options.lines && spanOfLines(text, options.lines),
+    sources: options.source?.map((source) => resolve(source)),
+    trusted: true,
+    model: connect(options.model),
+    critic: criticModel === undefined || criticModel === 'off' ? criticModel : connect(criticModel),
+    judges: options.judge?.map(connect),
+    mode: options.unaided ? 'unaided' : 'anchored',
+    bounds: { maxAttempts, maxTokens, maxSeconds },
+  };
+}
+
+function parseLines(value: string): [number, number] {
+  const [, first = '0', last = first] = /^(\d+)(?:-(\d+))?$/.exec(value) ?? [];
+  if (Number(first) >= 1 && Number(last) >= Number(first)) return [Number(first), Number(last)];
+  throw new InvalidArgumentError('Give the first and the last line, from 1 up, as in 10-24.');
+}
+
+function spanOfLines(text: string, [first, last]: [number, number]): Span {
+  const { length } = linesOf(text);
+  if (last > length) {
+    throw new UserError(`--lines goes up to ${last}, but the file has ${plural(length, 'line')}.`);
+  }
+  const lines = new LineIndex(text);
+  return { start: lines.startOf(first), end: lines.startOf(last + 1) };
+}

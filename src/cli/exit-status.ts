@@ -1,0 +1,13 @@
+import type { Outcome } from '../trace/events';
+import type { AnchorVerdict } from '../trace/findings';
+
+/** 0 passed, 1 failed, 2 could not tell or wrong usage. */
+export const exitStatus: Record<AnchorVerdict | Outcome, 0 | 1 | 2> = {
+  pass: 0,
+  passed: 0,
+  fail: 1,
+  escalated: 1,
+  unchecked: 2,
+  cancelled: 2,
+  error: 2,
+};

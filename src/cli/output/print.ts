@@ -1,0 +1,40 @@
+import { stripVTControlCharacters } from 'node:util';
+import colors from 'picocolors';
+
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+
+/** A piece of a line. Styles are kept apart from text so that text can never carry its own. */
+export type Piece = string | { text: string; style: Style };
+export type Line = Piece | readonly Piece[];
+
+export function styled(style: Style, text: string): Piece {
+  return { text, style };
+}
+
+/** Text from a model, a file or a tool must not move the cursor or reorder what is on screen. */
+function printable(text: string): string {
+  return stripVTControlCharacters(text)
+    .replaceAll('\r\n', '\n')
+    .replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
+}
+
+function write(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
+  const palette = colors.createColors(stream.isTTY === true && stream.hasColors());
+  const render = (piece: Piece): string =>
+    typeof piece === 'string' ? printable(piece) : palette[piece.style](printable(piece.text));
+  stream.write(lines.map((line) => `${[line].flat().map(render).join('')}\n`).join(''));
+}
+
+/** The result, for people. */
+export function print(...lines: readonly Line[]): void {
+  write(process.stdout, lines);
+}
+
+/** Progress and problems go to standard error, which leaves standard output to the result. */
+export function printProgress(...lines: readonly Line[]): void {
+  write(process.stderr, lines);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}

@@ -1,0 +1,69 @@
+import { clip, oneLine, plural } from '../../support/text';
+import { isError, type AnchorResult, type Finding } from '../../trace/findings';
+import type { SelfVerdict } from '../../trace/reviews';
+import { styled, type Line, type Piece } from './print';
+
+const marks: Record<AnchorResult['status'] | SelfVerdict, Piece> = {
+  pass: styled('green', '✓ pass     '),
+  fail: styled('red', '✗ fail     '),
+  unchecked: styled('yellow', '? unchecked'),
+  unknown: styled('yellow', '? unknown  '),
+  'left-out': styled('dim', '- left out '),
+};
+
+const maxEvidenceCharacters = 600;
+
+/** One row of verdicts: who judged, what they said, and why. */
+export function verdictLine(judge: string, verdict: keyof typeof marks, words: string): Line {
+  return [`  ${judge.padEnd(10)} `, marks[verdict], `  ${oneLine(words, 300)}`];
+}
+
+export function resultLines(result: AnchorResult, maxFindings = Infinity): Line[] {
+  const { anchor, status, summary, findings, excused = [], fixed = [] } = result;
+  const unlisted = findings.length - maxFindings;
+  return [
+    verdictLine(anchor, status, summary),
+    ...findings.slice(0, maxFindings).flatMap(findingLines),
+    ...(unlisted > 0 ? [styled('dim', `      and ${plural(unlisted, 'more finding')}`)] : []),
+    ...excused
+      .slice(0, maxFindings)
+      .map((one) => aside(one.accepted ? 'accepted' : 'excused', one)),
+    ...fixed.slice(0, maxFindings).map((one) => aside('fixed', one)),
+  ];
+}
+
+export function findingLines(finding: Finding): Line[] {
+  const { severity, category, history, message, evidence, passage, fix } = finding;
+  const labels = [category, history].filter(Boolean).join(', ');
+  const details = [
+    evidence && !message.includes(evidence) && clip(evidence.trimEnd(), maxEvidenceCharacters),
+    passage && `${passage.source}: ${oneLine(passage.text, 240)}`,
+    fix && `Perhaps: ${fix}`,
+  ];
+  return [
+    [
+      `      ${placeOf(finding)}`,
+      styled(isError(finding) ? 'red' : 'yellow', severity),
+      ` ${oneLine(message, 400)} `,
+      styled('dim', `(${labels})`),
+    ],
+    ...details.flatMap((detail) => (detail ? detail.split('\n') : [])).map(quoted),
+  ];
+}
+
+function quoted(line: string): Line {
+  return styled('dim', `        │ ${line}`);
+}
+
+function aside(label: string, finding: Finding): Line {
+  const reason = finding.accepted ? ` (${finding.accepted})` : '';
+  return styled(
+    'dim',
+    `      ${placeOf(finding)}${label} ${oneLine(finding.message + reason, 300)}`,
+  );
+}
+
+function placeOf({ file, line }: Finding): string {
+  if (file === undefined) return '';
+  return `${oneLine(file, 300)}${line === undefined ? '' : `:${line}`} `;
+}

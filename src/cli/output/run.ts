@@ -1,0 +1,128 @@
+import { relative } from 'node:path';
+import { structuredPatch } from 'diff';
+import type { SavedRun } from '../../runs/recording';
+import type { Observer } from '../../runs/requests';
+import { labelOf, listOf, plural, withLf } from '../../support/text';
+import type { RunHeader, TraceEvent } from '../../trace/events';
+import { foldRun } from '../../trace/fold';
+import { headlineOf, type Headline, type Offer } from '../../trace/headline';
+import type { Attempt, Run } from '../../trace/run';
+import { bestAttempt } from '../../trace/summary';
+import { exitStatus } from '../exit-status';
+import { interruptSignal } from '../interrupt';
+import { print, printJson, printProgress, styled, type Line } from './print';
+import { findingLines, resultLines, verdictLine } from './results';
+
+/** Shows each attempt as it finishes. With `json` it does so on standard error. */
+export function watchRun(json = false): Observer {
+  const show = json ? printProgress : print;
+  const events: TraceEvent[] = [];
+  return {
+    signal: interruptSignal(),
+    onEvent(event) {
+      events.push(event);
+      if (event.type === 'run-started') show(...headerLines(event));
+      if (event.type === 'attempt-started') show('', styled('bold', titleOf(event.attempt)));
+      if (event.type === 'call-retried') {
+        printProgress(`  Asking again in ${Math.ceil(event.waitMs / 1000)} s: ${event.reason}`);
+      }
+      if (event.type === 'attempt-finished') {
+        show(...foldRun(events).attempts.slice(-1).flatMap(attemptLines));
+      }
+    },
+  };
+}
+
+function titleOf(attempt: number): string {
+  return attempt === 0 ? 'Attempt 0: the text as it stood' : `Attempt ${attempt}`;
+}
+
+function headerLines({ target, model, criticModel, framing, mode, base }: RunHeader): Line[] {
+  const facts = [
+    `model ${model ?? 'none'}`,
+    criticModel ? `critic ${criticModel} (${framing ?? ''})` : 'no critic',
+    mode === 'unaided' && 'unaided: the anchors only watch',
+    base && `base ${base.slice(0, 8)}`,
+  ];
+  return [styled('bold', target?.path ?? ''), styled('dim', facts.filter(Boolean).join(' · '))];
+}
+
+function attemptLines(attempt: Attempt): Line[] {
+  const { reflection, review, results, replyFault, repeated } = attempt;
+  const lines = results.flatMap((result) => resultLines(result, 5));
+  if (review) lines.unshift(verdictLine('critic', review.verdict, review.reasons.join(' ')));
+  if (reflection) lines.unshift(styled('dim', `  Reflection: ${reflection}`));
+  if (replyFault) lines.push(...findingLines(replyFault));
+  if (attempt.falsePass) {
+    lines.push(styled('red', '  ⚠ FALSE PASS: the critic approved what an anchor failed.'));
+  }
+  if (attempt.churn) {
+    const harm = attempt.regression ? 'Regression: it broke' : 'Churn: it rewrote';
+    lines.push(styled('yellow', `  ${harm} a candidate that had passed.`));
+  }
+  if (repeated.length > 0) {
+    lines.push(styled('yellow', `  Repeated: ${listOf(repeated.map(labelOf))}.`));
+  }
+  return lines;
+}
+
+/** Prints how a run ended and sets the exit status. `problem` is why it could not be applied. */
+export function concludeRun(saved: SavedRun, json = false, problem?: string): void {
+  const outcome = saved.run.end?.outcome ?? 'error';
+  process.exitCode = exitStatus[problem === undefined ? outcome : 'error'];
+  if (json) printJson({ ...runAsJson(saved), error: problem });
+  if (json) printProgress('', ...headlineLines(headlineOf(saved.run)));
+  else print('', ...diffLines(saved.run), ...endingLines(saved));
+  if (problem !== undefined) printProgress(`falsepass: ${problem}`);
+}
+
+function runAsJson({ run, trace }: SavedRun): object {
+  const { outcome, stopReason, best, detail } = run.end ?? {};
+  const { sentence: headline, notes } = headlineOf(run);
+  const attempts = run.attempts.map((attempt) => {
+    const { selfVerdict, anchorVerdict, falsePass, categories, repeated } = attempt;
+    const { notConfirmed, churn, regression, tokens, findings } = attempt;
+    const more = { notConfirmed, churn, regression, tokens, findings };
+    return { selfVerdict, anchorVerdict, falsePass, categories, repeated, ...more };
+  });
+  const applied = run.applied !== undefined;
+  return { outcome, stopReason, trace, headline, notes, detail, best, applied, attempts };
+}
+
+export function headlineLines({ tone, sentence, notes }: Headline): Line[] {
+  const style = ({ pass: 'green', fail: 'red', caution: 'yellow', running: 'dim' } as const)[tone];
+  return [styled(style, sentence), ...notes];
+}
+
+function endingLines({ run, trace }: SavedRun): Line[] {
+  const headline = headlineOf(run);
+  const path = relative(process.cwd(), trace);
+  const hints: Record<Offer, string> = {
+    apply:
+      run.applied === undefined ? `To keep it: falsepass apply ${path}` : 'It has been applied.',
+    'retry-with-critique':
+      "To act on the objection, run again with --critique and the critic's words.",
+    'write-test': 'To have the task checked, add a test for it and run again.',
+    'repair-with-base-tests': "To repair against the base revision's tests, add --base-tests.",
+  };
+  const seconds = ((run.lastEventAt - run.startedAt) / 1000).toFixed(1);
+  return [
+    ...headlineLines(headline),
+    ...headline.offers.map((offer) => hints[offer]),
+    styled('dim', `${plural(run.tokens, 'token')} · ${seconds} s · ${path}`),
+  ];
+}
+
+function diffLines(run: Run): Line[] {
+  const [before = '', after] = [run.attempts[0]?.text, bestAttempt(run)?.text];
+  if (after === undefined || after === before || run.end?.outcome === 'escalated') return [];
+  const limits = { context: 2, maxEditLength: 2000 };
+  const hunks = structuredPatch('', '', withLf(before), withLf(after), '', '', limits)?.hunks ?? [];
+  const colour = (line: string): Line =>
+    styled(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line);
+  return hunks.flatMap(({ newStart, lines }) => [
+    styled('dim', `@@ line ${newStart}`),
+    ...lines.map(colour),
+    '',
+  ]);
+}

@@ -1,0 +1,60 @@
+import { join } from 'node:path';
+import { runAnchor } from '../anchors/anchors';
+import {
+  combineResults,
+  type AnchorResult,
+  type AnchorVerdict,
+  type Finding,
+} from '../trace/findings';
+import type { Base } from '../workspace/git';
+import { asOnDisk } from '../workspace/overlay';
+import { readTextFile } from '../workspace/text-file';
+import type { CheckRequest } from './requests';
+import { withAnchors } from './with-anchors';
+
+export interface CheckResult {
+  verdict: AnchorVerdict;
+  results: AnchorResult[];
+  findings: Finding[];
+  /** The commit that the changes were measured from. */
+  base?: string;
+}
+
+/** Holds files, the working changes or the whole project against the anchors, with no model. */
+export async function check(request: CheckRequest, signal: AbortSignal): Promise<CheckResult> {
+  return checkAgainst(await baseOf(request), request, signal);
+}
+
+export async function baseOf({ project, base }: CheckRequest): Promise<Base | undefined> {
+  if (base === undefined) return undefined;
+  const { loadBase } = await import('../workspace/git');
+  return loadBase(project.root, base);
+}
+
+export async function checkAgainst(
+  base: Base | undefined,
+  request: CheckRequest,
+  signal: AbortSignal,
+  onResult?: (result: AnchorResult) => void,
+): Promise<CheckResult> {
+  const { project, files, unsaved = asOnDisk } = request;
+  // A file that cannot be read is the user's to hear about, not something to leave unchecked.
+  for (const path of files) {
+    if (!unsaved.has(path)) await readTextFile(join(project.root, path));
+  }
+  const changed = base ? [...new Set([...base.files.keys(), ...unsaved.keys()])] : [];
+  const targets = files.length > 0 ? files : changed;
+  const subject = { targets, base, start: base?.files ?? unsaved, purpose: 'check' } as const;
+
+  const results = await withAnchors(request, subject, async (anchors) => {
+    const checks = anchors.map(async (anchor) => {
+      const result = await runAnchor(anchor, unsaved, signal);
+      onResult?.(result);
+      return result;
+    });
+    await Promise.allSettled(checks);
+    return Promise.all(checks);
+  });
+  const findings = results.flatMap((result) => result.findings);
+  return { verdict: combineResults(results), results, findings, base: base?.revision };
+}
