@@ -18,6 +18,12 @@ export interface Preset {
   maxTemperature?: number;
   /** Assumed until the user or the server says otherwise. */
   contextTokens: number;
+  /** It answers a prompt that does not fit as if it had read it all. */
+  cutsSilently?: boolean;
+  /** How the user gets a larger context window. */
+  widen?: string;
+  /** Its `system_fingerprint` or `Server` header, which gives it away on any port. */
+  signature?: string;
 }
 
 const hosted = {
@@ -26,7 +32,7 @@ const hosted = {
   jsonMode: 'json_schema',
   contextTokens: 128_000,
 } as const;
-const local = { ...hosted, needsKey: false, contextTokens: 4096 } as const;
+const local = { ...hosted, needsKey: false, contextTokens: 32_768 } as const;
 
 export const openAiPreset: Preset = {
   ...hosted,
@@ -41,7 +47,6 @@ const customPreset: Preset = {
   id: 'custom',
   label: 'Another OpenAI-compatible server',
   exampleUrl: 'http://localhost:4000/v1',
-  contextTokens: 32_768,
 };
 
 export const presets: readonly Preset[] = [
@@ -84,15 +89,38 @@ export const presets: readonly Preset[] = [
     baseUrl: 'https://api.deepseek.com/v1',
     jsonMode: 'json_object',
   },
-  { ...local, id: 'ollama', label: 'Ollama', baseUrl: 'http://localhost:11434/v1' },
-  { ...local, id: 'llama.cpp', label: 'llama.cpp', baseUrl: 'http://localhost:8080/v1' },
-  { ...local, id: 'lmstudio', label: 'LM Studio', baseUrl: 'http://localhost:1234/v1' },
+  {
+    ...local,
+    id: 'ollama',
+    label: 'Ollama',
+    baseUrl: 'http://localhost:11434/v1',
+    contextTokens: 4096,
+    signature: 'fp_ollama',
+    cutsSilently: true,
+    widen: 'restart Ollama with a larger OLLAMA_CONTEXT_LENGTH',
+  },
+  {
+    ...local,
+    id: 'llama.cpp',
+    label: 'llama.cpp',
+    baseUrl: 'http://localhost:8080/v1',
+    signature: 'llama.cpp',
+    widen: 'restart llama-server with a larger --ctx-size',
+  },
+  {
+    ...local,
+    id: 'lmstudio',
+    label: 'LM Studio',
+    baseUrl: 'http://localhost:1234/v1',
+    contextTokens: 4096,
+    widen: 'load the model with a larger context length',
+  },
   {
     ...local,
     id: 'vllm',
     label: 'vLLM',
     baseUrl: 'http://localhost:8000/v1',
-    contextTokens: customPreset.contextTokens,
+    widen: 'restart vLLM with a larger --max-model-len',
   },
   customPreset,
 ];

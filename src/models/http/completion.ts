@@ -59,8 +59,8 @@ export class Completion {
   refusal = '';
   finish?: Reply['finish'];
   usage?: z.infer<typeof usageSchema>;
-  /** How the server signs its replies. */
-  signature = '';
+  /** What the server calls itself, in its headers and its events. */
+  readonly signatures = new Set<string>();
   hasChoice = false;
 
   get length(): number {
@@ -74,7 +74,7 @@ export class Completion {
     if (!event) throw new Failure(`malformed event: ${json}`, { stage: 'broken' });
     if (event.error || event.object === 'error') throw rejection(json);
     this.usage = event.usage ?? this.usage;
-    this.signature ||= event.system_fingerprint ?? '';
+    if (!this.hasChoice) this.signatures.add(event.system_fingerprint ?? '');
 
     const choice = event.choices?.[0];
     if (!choice) return '';

@@ -1,11 +1,11 @@
 import type { Reply } from '../../trace/events';
 import type { Endpoint } from '../endpoint';
 import type { CallOptions, ModelRequest } from '../model';
-import { presetById } from '../presets';
+import { presets } from '../presets';
 import { backoffMs, pause } from './backoff';
 import { Client } from './client';
 import type { Completion } from './completion';
-import { askContextWindow, contextWindowIn } from './context-window';
+import { ContextWindow } from './context-window';
 import { describe, diagnose, toModelError } from './diagnosis';
 import { type ChatBody, chatBody, type Dialect, fallbacksFor, outputLimitOf } from './dialect';
 import { Failure } from './failure';
@@ -28,18 +28,14 @@ const longestTimerMs = 2 ** 31 - 1;
 /** Far more than any tokenizer averages, even over indentation. */
 const maxCharactersPerToken = 16;
 const thinkingTokens = 8192;
-const presetBySignature = new Map([
-  ['fp_ollama', 'ollama'],
-  ['llama.cpp', 'llama.cpp'],
-]);
 
 /** One model on one server, and what its answers have shown about both. */
 export class Connection {
   private readonly client: Client;
   private readonly patience: Patience;
+  private readonly window: ContextWindow;
   private dialect: Dialect;
-  private serverWindow?: number;
-  private probe?: Promise<void>;
+  private recognised = false;
   private thinks = false;
 
   constructor(
@@ -48,25 +44,19 @@ export class Connection {
     private readonly settings: ConnectionSettings,
   ) {
     this.client = new Client(endpoint);
+    this.window = new ContextWindow(this.client, model);
     this.dialect = endpoint.preset;
     const stallMs = Math.min((settings.stallSeconds ?? 0) * 1000, longestTimerMs);
     this.patience = stallMs ? { textMs: stallMs, silenceMs: stallMs } : usualPatience;
   }
 
   get contextTokens(): number {
-    const known = [this.settings.contextTokens ?? [], this.serverWindow ?? []].flat();
+    const known = [this.settings.contextTokens ?? [], this.window.tokens ?? []].flat();
     return known.length > 0 ? Math.min(...known) : this.endpoint.preset.contextTokens;
   }
 
-  async prepare(signal: AbortSignal): Promise<void> {
-    const { client, model, endpoint } = this;
-    this.probe ??= askContextWindow(client, { presetId: endpoint.preset.id, model, signal }).then(
-      (window) => void (this.serverWindow = window ?? this.serverWindow),
-      // Only a cancellation gets here, and it must not outlive the call that it cancelled.
-      () => void (this.probe = undefined),
-    );
-    await this.probe;
-    signal.throwIfAborted();
+  prepare(signal: AbortSignal): Promise<void> {
+    return this.window.learn(this.endpoint.preset.id, signal);
   }
 
   async complete(request: ModelRequest, options: CallOptions): Promise<Reply> {
@@ -101,9 +91,7 @@ export class Connection {
       if (outcome.mentions(/content_filter/)) return refusal(describe(outcome, this));
 
       const { kind, transient } = diagnose(outcome, this);
-      if (kind === 'prompt-too-long') {
-        this.serverWindow = contextWindowIn(outcome) ?? this.serverWindow;
-      }
+      if (kind === 'prompt-too-long') this.window.learnFrom(outcome);
       const change = fallbacksFor(outcome, body).find(
         (fallback) => kind === 'server-error' && !triedChanges.has(JSON.stringify(fallback)),
       );
@@ -126,7 +114,7 @@ export class Connection {
     body: ChatBody,
     { signal, onText }: CallOptions,
   ): Promise<Reply> {
-    this.refuseSilentCut(estimatePrompt(messages));
+    this.requireFit(estimatePrompt(messages));
     // A key that is in the user's own text must come back as it went, or the candidate is damaged.
     const { apiKey } = this.endpoint;
     const isOwnText = apiKey && messages.some(({ content }) => content.includes(apiKey));
@@ -136,12 +124,16 @@ export class Connection {
 
     const completion = await this.receive(body, signal, (text) => show(redactor.push(text)));
     show(redactor.rest);
-    if (await this.recognise(completion, signal)) this.refuseSilentCut(estimatePrompt(messages));
+    await this.recognise(completion, signal);
 
     const reply = toReply(completion, messages, secret);
     const hiddenThinking = completion.usage?.completion_tokens_details?.reasoning_tokens;
     if (reply.reasoning || hiddenThinking) this.thinks = true;
-    return reply;
+    // The estimate can fall short, but the count of a prompt that was cut fills the window.
+    const { inputTokens, outputTokens } = reply.usage;
+    this.requireFit(Math.max(inputTokens + 1, estimatePrompt(messages)));
+    const lostItsPrompt = inputTokens + outputTokens > this.silentLimit;
+    return lostItsPrompt ? { ...reply, finish: 'length' } : reply;
   }
 
   private async receive(
@@ -165,22 +157,23 @@ export class Connection {
   }
 
   /** A local server on an unusual port shows what it is in its first reply. */
-  private async recognise({ signature }: Completion, signal: AbortSignal): Promise<boolean> {
-    const preset = presetById(presetBySignature.get(signature) ?? '');
-    if (!preset) return false;
-    if (preset !== this.endpoint.preset) {
-      this.endpoint = { ...this.endpoint, preset };
-      this.probe = undefined;
-    }
-    await this.prepare(signal);
-    return true;
+  private async recognise({ signatures }: Completion, signal: AbortSignal): Promise<void> {
+    if (this.recognised) return this.prepare(signal);
+    const preset = presets.find(({ signature }) => signature && signatures.has(signature));
+    if (!preset) return;
+    this.recognised = true;
+    this.endpoint = { ...this.endpoint, preset };
+    await this.window.learnAgain(preset.id, signal);
   }
 
-  /** Ollama cuts a prompt that does not fit, and answers as if it had read it all. */
-  private refuseSilentCut(promptTokens: number): void {
-    if (this.endpoint.preset.id !== 'ollama' || promptTokens < (this.serverWindow ?? Infinity))
-      return;
-    const message = `about ${promptTokens} tokens, for a context window of ${this.serverWindow}`;
+  /** The tokens beyond which the server drops text and says nothing. */
+  private get silentLimit(): number {
+    return (this.endpoint.preset.cutsSilently && this.window.tokens) || Infinity;
+  }
+
+  private requireFit(promptTokens: number): void {
+    if (promptTokens < this.silentLimit) return;
+    const message = `it would be cut to fit a context window of ${this.silentLimit} tokens`;
     throw new Failure(message, { stage: 'rejected' });
   }
 }

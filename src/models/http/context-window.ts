@@ -1,81 +1,40 @@
-import * as z from 'zod';
 import type { Client } from './client';
 import type { Failure } from './failure';
+import { askContextWindow } from './window-probes';
 
-type Probe = (client: Client, model: string, signal: AbortSignal) => Promise<number | undefined>;
+const statedSize = /context (?:length|size) (?:is |of (?:only )?|\()(\d{3,9})|> (\d{3,9}) maximum/i;
 
-const size = z.int().positive().optional().catch(undefined);
+/** What a server has told of one model's context window. */
+export class ContextWindow {
+  tokens?: number;
+  private asking?: Promise<void>;
 
-const ollamaSchema = z.object({
-  models: z.array(z.object({ name: z.string(), context_length: size })),
-});
-const llamaCppSchema = z.object({ default_generation_settings: z.object({ n_ctx: size }) });
-const listSchema = z.object({
-  data: z.array(
-    z.object({
-      id: z.string(),
-      context_length: size,
-      max_model_len: size,
-      loaded_context_length: size,
-    }),
-  ),
-});
+  constructor(
+    private readonly client: Client,
+    private readonly model: string,
+  ) {}
 
-/** Ollama settles on a window only as it loads a model, which a request with no prompt does. */
-const askOllama: Probe = async (client, model, signal) => {
-  await client.json('/../api/generate', { body: { model, stream: false }, signal });
-  const { models } = ollamaSchema.parse(await client.json('/../api/ps', { signal }));
-  const names = [model.toLowerCase(), `${model.toLowerCase()}:latest`];
-  return models.find(({ name }) => names.includes(name.toLowerCase()))?.context_length;
-};
-
-const askLlamaCpp: Probe = async (client, model, signal) => {
-  const props = await client.json(`/../props?model=${encodeURIComponent(model)}`, { signal });
-  return llamaCppSchema.parse(props).default_generation_settings.n_ctx;
-};
-
-function askList(path: string): Probe {
-  return async (client, model, signal) => {
-    const { data } = listSchema.parse(await client.json(path, { signal }));
-    const entry = data.find(({ id }) => id === model);
-    return entry?.loaded_context_length ?? entry?.max_model_len ?? entry?.context_length;
-  };
-}
-
-const probes: Readonly<Record<string, Probe>> = {
-  ollama: askOllama,
-  'llama.cpp': askLlamaCpp,
-  lmstudio: askList('/../api/v0/models'),
-  vllm: askList('/models'),
-  openrouter: askList('/models'),
-};
-
-/** Long enough to load a large model from a slow disk. */
-const probeTimeoutMs = 120_000;
-
-/** The window that the server really uses, if it has a way to tell. */
-export async function askContextWindow(
-  client: Client,
-  { presetId, model, signal }: { presetId: string; model: string; signal: AbortSignal },
-): Promise<number | undefined> {
-  const probe = probes[presetId];
-  if (!probe) return undefined;
-  try {
-    return await probe(
-      client,
-      model,
-      AbortSignal.any([signal, AbortSignal.timeout(probeTimeoutMs)]),
+  /** Asks the server once, however many calls are waiting for the answer. */
+  async learn(presetId: string, signal: AbortSignal): Promise<void> {
+    this.asking ??= askContextWindow(this.client, { presetId, model: this.model, signal }).then(
+      (tokens) => void (this.tokens = tokens ?? this.tokens),
+      // Only a cancellation gets here, and it must not outlive the call that it cancelled.
+      () => void (this.asking = undefined),
     );
-  } catch {
-    // If something is wrong with the server, the request that follows explains it better.
+    await this.asking;
     signal.throwIfAborted();
-    return undefined;
   }
-}
 
-/** The window that a "prompt too long" error names. */
-export function contextWindowIn({ facts, message }: Failure): number | undefined {
-  const stated =
-    /context (?:length|size) (?:is |of (?:only )?|\()(\d{3,9})|> (\d{3,9}) maximum/i.exec(message);
-  return facts.contextTokens ?? (stated ? Number(stated[1] ?? stated[2]) : undefined);
+  /** For when the first question went to a server that was down, or taken for another kind. */
+  async learnAgain(presetId: string, signal: AbortSignal): Promise<void> {
+    if (this.tokens !== undefined) return;
+    this.asking = undefined;
+    await this.learn(presetId, signal);
+  }
+
+  /** An error that says "too long" usually names the window. */
+  learnFrom({ facts, message }: Failure): void {
+    const stated = statedSize.exec(message);
+    this.tokens = facts.contextTokens ?? (stated ? Number(stated[1] ?? stated[2]) : this.tokens);
+  }
 }

@@ -24,16 +24,9 @@ const badKey =
 const tooLong =
   /context[_ ](?:length|size|window)|(?:prompt|input) is too long|input token count|maximum model length|request too large/i;
 const unknownModel =
-  /model_not_found|deployment_?not_?found|not a valid model|(?:unknown|invalid|no such) model|model not exist|\bmodel\b.{1,200}(?:not found|not exist)|not_found_error.{0,20}model:/i;
+  /model_not_found|deployment_?not_?found|not a valid model|(?:unknown|invalid|no such) model|model not exist|\bmodels?\b.{1,200}(?:not found|not exist)|not_found_error.{0,20}model:/i;
 const nobodyThere = /ECONNREFUSED|ENOTFOUND|bad port/;
 const badCertificate = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY|ERR_SSL/;
-
-const widerWindow: Readonly<Record<string, string>> = {
-  ollama: 'restart Ollama with a larger OLLAMA_CONTEXT_LENGTH',
-  'llama.cpp': 'restart llama-server with a larger --ctx-size',
-  lmstudio: 'load the model with a larger context length',
-  vllm: 'restart vLLM with a larger --max-model-len',
-};
 
 /** What went wrong, whether to ask again, and what the user can do about it. */
 export function diagnose(failure: Failure, subject: Subject): Diagnosis {
@@ -108,7 +101,7 @@ function diagnoseRejection(failure: Failure, { endpoint, model }: Subject): Diag
 }
 
 function promptTooLong({ preset }: Endpoint, model = 'the model'): Diagnosis {
-  const widen = widerWindow[preset.id] ?? 'choose a model with a larger context window';
+  const widen = preset.widen ?? 'choose a model with a larger context window';
   const advice = `Select fewer lines or fewer sources, or ${widen}.`;
   return lasting('prompt-too-long', `The prompt is too long for ${model}`, advice);
 }

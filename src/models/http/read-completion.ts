@@ -18,16 +18,17 @@ const maxFruitlessCharacters = 8_000_000;
 export async function readCompletion(response: Response, reading: Reading): Promise<Completion> {
   const reader = new CompletionReader(reading);
   const { completion } = reader;
-  completion.signature = response.headers.get('server') === 'llama.cpp' ? 'llama.cpp' : '';
+  completion.signatures.add(response.headers.get('server') ?? '');
   try {
     for await (const piece of piecesOf(response)) {
       if (!reader.feed(piece)) return completion;
     }
     reader.end();
   } catch (error) {
-    // Once the server has finished the reply, a failure loses only the token count.
+    // Once the server has finished the reply, a bad connection loses only the token count.
     const isWhole = reader.done || completion.finish !== undefined;
-    if (!isWhole || !(error instanceof Failure)) throw error;
+    const isConnectionFault = error instanceof Failure && error.facts.stage !== 'rejected';
+    if (!isWhole || !isConnectionFault) throw error;
   }
   return completion;
 }
@@ -85,7 +86,8 @@ class CompletionReader {
     if (body.startsWith('[') && isJson) throw rejection(body);
     if (body.startsWith('{')) this.take(body);
     if (this.completion.hasChoice) return;
-    const wasCutShort = body === '' || body.startsWith(':') || body.includes('"choices"');
+    const wasCutShort =
+      'data:'.startsWith(body) || body.startsWith(':') || body.includes('"choices"');
     throw new Failure(body || 'an empty body', { stage: wasCutShort ? 'broken' : 'not-an-api' });
   }
 

@@ -5,7 +5,8 @@ const shortestSecret = 8;
 
 export function redact(text: string, key: string | undefined): string {
   if (key === undefined || key.length < shortestSecret) return text;
-  return text.replaceAll(key, mask).replaceAll(encodeURIComponent(key), mask);
+  const spellings = [key, encodeURIComponent(key), key.replaceAll('/', '\\/')];
+  return spellings.reduce((rest, spelling) => rest.replaceAll(spelling, mask), text);
 }
 
 /** Redacts text that arrives in pieces, by holding back an ending that may be the key's start. */
