@@ -1,0 +1,46 @@
+import { execa } from 'execa';
+import * as z from 'zod';
+import { UserError } from '../../src/support/errors';
+import { packageFile } from '../../src/support/package-file';
+import { outcomeSchema } from '../../src/trace/events';
+
+export interface Example {
+  name: string;
+  folder: string;
+  /** The file with the fault, within the folder. */
+  target: string;
+  /** A real model's run on it. */
+  recording: string;
+}
+
+const targets = { 'buggy-typescript': 'src/median.ts', 'wrong-date': 'summary.md' };
+export const exampleNames = Object.keys(targets);
+
+export function exampleNamed(name: string): Example {
+  const [, target] = Object.entries(targets).find(([known]) => known === name) ?? [];
+  if (target === undefined) throw new UserError(`Choose an example: ${exampleNames.join(', ')}.`);
+  const recording = packageFile('examples', 'recordings', `${name}.jsonl`);
+  return { name, folder: packageFile('examples', name), target, recording };
+}
+
+const resultSchema = z.object({ outcome: outcomeSchema, trace: z.string() });
+export type RunResult = z.infer<typeof resultSchema>;
+
+const cli = packageFile('dist', 'cli.js');
+
+/** Runs `falsepass run` or `replay` in the example, showing its progress. Any outcome resolves. */
+export async function runInExample(
+  { folder }: Example,
+  args: readonly string[],
+  env: Record<string, string> = {},
+): Promise<RunResult> {
+  const options = { cwd: folder, env, stdin: 'ignore', stderr: 'inherit', reject: false } as const;
+  const { stdout } = await execa(process.execPath, [cli, ...args, '--json'], options);
+  const result = resultSchema.safeParse(JSON.parse(stdout || 'null'));
+  if (!result.success) throw new UserError('The run did not start.');
+  return result.data;
+}
+
+export async function exportPage(trace: string, page: string): Promise<void> {
+  await execa(process.execPath, [cli, 'report', trace, '--html', page]);
+}
