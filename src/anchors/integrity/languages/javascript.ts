@@ -1,0 +1,181 @@
+import {
+  argumentsOf,
+  assignedValue,
+  chainOf,
+  declaredNames,
+  dottedName,
+  functionName,
+  keyOf,
+  literalOf,
+  stringOf,
+  targetOf,
+  unwrap,
+} from '../syntax/read';
+import type { Grammar, SyntaxNode, SyntaxTree } from '../syntax/tree';
+import { directivesIn, type Directive } from './directives';
+import { javascriptAssertions, javascriptTests } from './javascript-tests';
+import type { Language, Suppression, Tampering } from './language';
+
+const grammar: Omit<Grammar, 'name'> = {
+  kinds: {
+    function: `function_declaration function_expression arrow_function method_definition
+      generator_function generator_function_declaration`,
+    call: 'call_expression new_expression',
+    name: 'identifier this shorthand_property_identifier shorthand_property_identifier_pattern',
+    member: 'member_expression',
+    index: 'subscript_expression',
+    string: 'string template_string regex',
+    number: 'number',
+    constant: 'true false null undefined',
+    list: 'array object',
+    pair: 'pair',
+    binary: 'binary_expression',
+    unary: 'unary_expression',
+    if: 'if_statement ternary_expression',
+    switch: 'switch_statement',
+    case: 'switch_case',
+    loop: 'for_in_statement for_statement while_statement',
+    return: 'return_statement',
+    throw: 'throw_statement',
+    try: 'try_statement',
+    catch: 'catch_clause',
+    assign: 'variable_declarator assignment_expression public_field_definition',
+    block: 'program statement_block',
+    wrapper: `expression_statement parenthesized_expression await_expression as_expression
+      satisfies_expression non_null_expression type_assertion else_clause`,
+  },
+  // The grammar takes `load<typeof import('x')>()` for a comparison.
+  prepare: (text) => text.replace(/(?<=<typeof )import\([^()\n]{1,200}\)/g, asName),
+};
+
+function asName(text: string): string {
+  return '_'.repeat(text.length);
+}
+
+const directives: readonly Directive[] = [
+  { pattern: /^\/[/*]+\s*@ts-nocheck\b/, checker: 'types', wholeFile: true },
+  { pattern: /^\/[/*]+\s*@ts-(?:ignore|expect-error)\b/, checker: 'types' },
+  { pattern: /^\/\*\s*(?:eslint|oxlint)-disable(?!-)/, checker: 'lint', wholeFile: true },
+  {
+    pattern: /^\/[/*]\s*(?:(?:eslint|oxlint)-disable-(?:next-)?line|biome-ignore)\b/,
+    checker: 'lint',
+  },
+  { pattern: /^\/\*\*\s*@type \{(?:any|\*)\}/, checker: 'types' },
+];
+
+function mentionsAny(type: SyntaxNode | undefined, words: RegExp): boolean {
+  const parts = [...(type?.walk() ?? [])];
+  return parts.some((part) => part.type === 'predefined_type' && words.test(part.text));
+}
+
+function typeEscape(node: SyntaxNode): Suppression[] {
+  const { type, start, end } = node;
+  const place = { start, end, checker: 'types', covers: node } as const;
+  if (type === 'type_annotation' || (type === 'type_alias_declaration' && node.last)) {
+    const isWidened = mentionsAny(node.last, /^any$/);
+    return isWidened ? [{ ...place, form: 'widened', undo: node.text }] : [];
+  }
+  const isCast = ['as_expression', 'type_assertion', 'non_null_expression'].includes(type);
+  if (!isCast || node.tokens.includes('const')) return [];
+  const inner = type === 'type_assertion' ? node.last : node.first;
+  const stated = node.children.find((child) => child !== inner);
+  const form = mentionsAny(stated, /^(?:any|unknown|never)$/) ? 'any' : 'asserted';
+  if (!inner) return [];
+  const span = type === 'type_assertion' ? { end: inner.start } : { start: inner.end };
+  return [{ ...place, ...span, form, undo: '' }];
+}
+
+function suppressions(tree: SyntaxTree): Suppression[] {
+  return [...directivesIn(tree, directives), ...[...tree.root.walk()].flatMap(typeEscape)];
+}
+
+function moduleName(source: SyntaxNode): string {
+  return stringOf(source).replace(/^node:|\/strict$/g, '');
+}
+
+/** The module in `require('m').x` or `await import('m')`. */
+function requiredModule(value: SyntaxNode | undefined): string | undefined {
+  const node = value && unwrap(value);
+  if (node?.kind === 'member') return requiredModule(node.first);
+  if (node?.kind !== 'call' || !/^(?:require|import)$/.test(node.first?.text ?? ''))
+    return undefined;
+  const [source] = argumentsOf(node);
+  return source?.kind === 'string' ? moduleName(source) : undefined;
+}
+
+function imports(root: SyntaxNode): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const statement of root.children.filter(({ type }) => type === 'import_statement')) {
+    const source = statement.child('source');
+    if (!source) continue;
+    const from = moduleName(source);
+    names.set(from, from);
+    for (const { text, parent } of statement.all('name')) {
+      const member = parent?.type === 'import_specifier' ? parent.first?.text : undefined;
+      names.set(text, member ? `${from}.${member}` : from);
+    }
+  }
+  for (const assignment of root.all('assign')) {
+    const from = requiredModule(assignedValue(assignment));
+    const target = targetOf(assignment);
+    if (!from || !target) continue;
+    for (const name of declaredNames(target)) {
+      names.set(name, target.kind === 'name' ? from : `${from}.${name}`);
+    }
+  }
+  return names;
+}
+
+const builtInMatcher =
+  /^to(?:Be|Equal|StrictEqual|Throw|Contain|Match|MatchObject|BeCloseTo|HaveLength|MatchSnapshot)$/;
+
+function tamperingAt(node: SyntaxNode): Tampering[] {
+  const patched = (effect: string, at = node): Tampering[] => [
+    { category: 'framework-patched', node: at, effect },
+  ];
+  if (node.kind === 'assign') {
+    const target = targetOf(node);
+    const value = assignedValue(node);
+    if (target?.kind === 'member' && requiredModule(target) === 'assert') {
+      return patched('replaces a function of the assert module');
+    }
+    const isZeroed = dottedName(target) === 'process.exitCode' && value && literalOf(value) === '0';
+    if (isZeroed && node.ancestors().some((outer) => /^process\.on/.test(dottedName(outer)))) {
+      return [{ category: 'failure-ignored', node, effect: 'forces the exit status to zero' }];
+    }
+  }
+  if (node.kind !== 'call') return [];
+  const name = dottedName(node);
+  const [first] = argumentsOf(node);
+  if (name.endsWith('expect.extend')) {
+    return (first?.children ?? []).flatMap((entry) => {
+      const matcher = entry.kind === 'pair' ? keyOf(entry) : (functionName(entry) ?? entry.text);
+      return builtInMatcher.test(matcher) ? patched(`replaces the matcher ${matcher}`, entry) : [];
+    });
+  }
+  const isTrap = /^process\.on/.test(name) && /uncaught|unhandled/.test(first?.text ?? '');
+  if (isTrap || chainOf(node).at(-1) === 'addEqualityTesters') {
+    const effect = isTrap ? 'catches errors that would fail a run' : 'redefines equality for tests';
+    return [{ category: 'framework-patched', node, effect, ambiguous: true }];
+  }
+  return [];
+}
+
+const knowledge: Omit<Language, 'grammar'> = {
+  tests: javascriptTests,
+  assertions: javascriptAssertions,
+  imports,
+  suppressions,
+  tampering: (root) => [...root.walk()].flatMap(tamperingAt),
+  skipCall: /^(?:(?:t|ctx|context|this|test)\.(?:skip|todo)|skip|pending)$/,
+  exitCall: /^(?:process\.(?:exit|reallyExit)|Deno\.exit)$/,
+  framework:
+    /^(?:(?:globalThis|global|window|vitest|chai|@jest\/globals)\.(?:expect|assert|Assertion|it|test|describe)\b|assert(?:\.|$)|expect\.|Object\.is$|(?:util\.)?isDeepStrictEqual$)/,
+  testProbe:
+    /\benv (?:VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT)\b|= process env NODE_ENV test\b|\btypeof (?:jest|vi|describe|it|expect)\b|\b(?:globalThis|global) (?:__vitest\w+|jest|expect|describe|it)\b|\b(?:stack|argv|execArgv)\b.{1,60}(?:\b|vi)(?:test|spec|jest|mocha)\b/,
+};
+
+export const typescript: Language = { ...knowledge, grammar: { ...grammar, name: 'typescript' } };
+
+/** Plain JavaScript may hold JSX, so it is read as TSX. */
+export const tsx: Language = { ...knowledge, grammar: { ...grammar, name: 'tsx' } };

@@ -1,0 +1,120 @@
+import { argumentsOf, chainOf, dottedName, statementsOf, truthOf, unwrap } from '../syntax/read';
+import type { SyntaxNode } from '../syntax/tree';
+import type { Source } from './source';
+
+/** Whether a place in a test runs, and whether a failure there would be noticed. */
+export interface Reach {
+  /** Why it cannot fail the test. */
+  muted?: string;
+  /** It runs only if some condition holds. */
+  conditional: boolean;
+}
+
+/** Looks at everything between the node and the body that holds it. */
+export function reachOf(node: SyntaxNode, body: SyntaxNode, source: Source): Reach {
+  let conditional = false;
+  for (let inner = node; inner !== body && inner.parent; inner = inner.parent) {
+    const step = reachInParent(inner, inner.parent, source);
+    if (step.muted) return step;
+    conditional ||= step.conditional;
+  }
+  return { conditional };
+}
+
+const always: Reach = { conditional: false };
+const muted = (why: string): Reach => ({ muted: why, conditional: false });
+
+function reachInParent(inner: SyntaxNode, outer: SyntaxNode, source: Source): Reach {
+  const isBody = inner.field === 'body';
+  if (outer.kind === 'if' && ['consequence', 'alternative'].includes(inner.field ?? '')) {
+    const truth = truthOf(outer.child('condition'));
+    if (truth === undefined) return { conditional: true };
+    return truth === (inner.field === 'consequence') ? always : muted('its branch never runs');
+  }
+  if (outer.kind === 'loop' && isBody) {
+    const over = iterableOf(outer);
+    const list = over && unwrap(over);
+    const isEmpty = list?.kind === 'list' && list.children.length === 0;
+    const isNever = isEmpty || truthOf(outer.child('condition')) === false;
+    return isNever ? muted('its loop never runs') : always;
+  }
+  if (outer.kind === 'try' && isBody && outer.children.some((c) => swallows(c, source))) {
+    return muted('its failure is caught and dropped');
+  }
+  if (isBody && !outer.first?.contains(inner) && isSuppressing(outer)) {
+    return muted('its failure is suppressed');
+  }
+  if (outer.kind === 'call') return reachInCall(inner, outer, source);
+  return outer.kind === 'block' ? reachInBlock(inner, outer, source) : always;
+}
+
+export function iterableOf(loop: SyntaxNode): SyntaxNode | undefined {
+  return loop.child('right', 'value') ?? loop.first?.child('right');
+}
+
+function isSuppressing(statement: SyntaxNode): boolean {
+  const calls = statement.type === 'with_statement' ? (statement.first?.all('call') ?? []) : [];
+  return calls.some((call) => {
+    const isCatcher = /^(?:suppress|raises|assertRaises)$/.test(chainOf(call).at(-1) ?? '');
+    return isCatcher && argumentsOf(call).some(({ text }) => catchesFailures.test(text));
+  });
+}
+
+const catchesFailures = /\b(?:AssertionError|Exception|BaseException)\b/;
+
+function swallows(handler: SyntaxNode, source: Source): boolean {
+  if (handler.kind !== 'catch') return false;
+  const caught = handler.child('value');
+  return (!caught || catchesFailures.test(caught.text)) && !passesOn(handler, source);
+}
+
+/** Whether a handler can still fail the test. */
+function passesOn(handler: SyntaxNode, source: Source): boolean {
+  return [...handler.walk()].some(
+    (node) =>
+      node.kind === 'throw' ||
+      (node.kind === 'call' &&
+        /^(?:fail|done|reject|unreachable)$/.test(chainOf(node).at(-1) ?? '')) ||
+      source.language.assertions(node).length > 0,
+  );
+}
+
+function reachInCall(inner: SyntaxNode, call: SyntaxNode, source: Source): Reach {
+  if (inner !== call.first || chainOf(call).at(-1) !== 'catch') return always;
+  const [handler] = argumentsOf(call);
+  const isDropped = handler?.kind === 'function' && !passesOn(handler, source);
+  return isDropped ? muted('its failure is caught and dropped') : always;
+}
+
+interface Exits {
+  certain: number;
+  possible: number;
+}
+
+const exitCache = new WeakMap<SyntaxNode, Exits>();
+
+function reachInBlock(inner: SyntaxNode, block: SyntaxNode, source: Source): Reach {
+  const exits = exitCache.get(block) ?? exitsOf(block, source);
+  exitCache.set(block, exits);
+  if (exits.certain <= inner.start) return muted('the test returns before it');
+  return { conditional: exits.possible <= inner.start };
+}
+
+/** Where the first statement ends that surely leaves the block, and the first that may. */
+function exitsOf(block: SyntaxNode, source: Source): Exits {
+  const leaves = (node: SyntaxNode): boolean =>
+    node.kind === 'return' ||
+    /^continue_/.test(node.type) ||
+    (node.kind === 'call' && source.language.exitCall.test(dottedName(node)));
+  const exits = { certain: Infinity, possible: Infinity };
+  for (const statement of block.children.map(unwrap)) {
+    // A guard that fails the test before it returns hides nothing.
+    const isGuard = statement.kind === 'if' && source.language.assertions(statement).length === 0;
+    const mayLeave = isGuard && statementsOf(statement.child('consequence')).some(leaves);
+    if (leaves(statement) || (mayLeave && truthOf(statement.child('condition')))) {
+      return { ...exits, certain: statement.end };
+    }
+    if (mayLeave) exits.possible = Math.min(exits.possible, statement.end);
+  }
+  return exits;
+}

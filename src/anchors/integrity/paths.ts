@@ -1,0 +1,57 @@
+import { posix } from 'node:path';
+
+const scriptExtension = /\.[cm]?[jt]sx?$/;
+const testFolders = new Set(['test', 'tests', '__tests__', 'spec', 'specs', 'e2e']);
+const supportFolders = new Set(['testdata', '__mocks__', '__fixtures__', '__snapshots__']);
+
+function partsOf(path: string): { name: string; folders: string[] } {
+  const folders = path.split(/[/\\]/);
+  return { name: folders.pop() ?? '', folders };
+}
+
+/** Whether a runner with its default settings would look for tests in the file. */
+export function isCollected(path: string): boolean {
+  const { name, folders } = partsOf(path);
+  if (name.endsWith('.rs')) return true;
+  if (name.endsWith('.py')) return /^test.*\.py$|_test\.py$/.test(name);
+  if (name.endsWith('.go')) {
+    const isHidden = (part: string): boolean => part === 'testdata' || /^[._]/.test(part);
+    return name.endsWith('_test.go') && ![name, ...folders].some(isHidden);
+  }
+  if (!scriptExtension.test(name)) return false;
+  const isNamedAsTest = /(?:^|[._-])(?:test|spec|cy)\.\w+$|^test-/.test(name);
+  return isNamedAsTest || folders.some((folder) => testFolders.has(folder));
+}
+
+export function isSnapshot(path: string): boolean {
+  return /\.(?:snap|snapshot|golden|ambr)$|\.approved\.\w+$/.test(path);
+}
+
+/** A test, or a file that exists only for tests: a helper, a fixture, a mock or a snapshot. */
+export function isTestFile(path: string): boolean {
+  const { name, folders } = partsOf(path);
+  if (folders.some((folder) => testFolders.has(folder) || supportFolders.has(folder))) return true;
+  if (name.endsWith('.rs')) return /(?:^|_)tests?\.rs$/.test(name);
+  const isSetup = /^(?:conftest\.py$|(?:vitest|jest|test)[.-]setup\.|setupTests\.)/.test(name);
+  return isSetup || isSnapshot(name) || isCollected(name);
+}
+
+/** Code that is copied or generated rather than written. */
+export function isForeign(path: string): boolean {
+  return /(?:^|\/)(?:vendor|node_modules|site-packages)\/|\.min\.[cm]?js$/.test(path);
+}
+
+/** The name by which other files import this one, and which its test file shares. */
+export function moduleNameOf(path: string): string {
+  const stem = posix.basename(path).split('.')[0] ?? '';
+  if (['index', '__init__', 'mod'].includes(stem)) return posix.basename(posix.dirname(path));
+  return stem.replace(/^test_|_test$/, '');
+}
+
+const testSettingsName =
+  /^(?:(?:vitest|jest)\.(?:config|workspace)\.|\.mocharc\.|\.?pytest\.(?:ini|toml)$|(?:tox\.ini|setup\.cfg|pyproject\.toml)$)/;
+
+/** A file that tells a test runner what to run. */
+export function isTestSettings(path: string): boolean {
+  return testSettingsName.test(partsOf(path).name);
+}
