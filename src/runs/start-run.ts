@@ -104,8 +104,9 @@ async function criticOf(request: RunRequest, hasSources: boolean): Promise<Criti
 }
 
 /** An agent may have weakened the tests already, so code is held to where its branch began. */
-async function baseOf({ project, path, base }: RunRequest): Promise<Base | undefined> {
-  if (kindOf(path) === 'prose') return undefined;
+async function baseOf({ project, path, base, trusted }: RunRequest): Promise<Base | undefined> {
+  // Comparing revisions runs whatever filters the repository's own configuration names.
+  if (kindOf(path) === 'prose' || !trusted) return undefined;
   const revision = base ?? (await branchStart(project.root));
   return revision === undefined ? undefined : loadBase(project.root, revision);
 }

@@ -37,6 +37,11 @@ export function readEdits(reply: string): { edits: Edit[]; isOpen: boolean } {
   return { edits, isOpen: side !== undefined };
 }
 
+export function mentionsEdits(text: string): boolean {
+  const { edits, isOpen } = readEdits(text);
+  return isOpen || edits.length > 0;
+}
+
 /** Applies every edit or none. An edit that could mean two places is refused, never guessed at. */
 export function applyEdits(
   text: string,

@@ -1,6 +1,6 @@
 import { linesOf } from '../../support/text';
 
-const commentOpening = /^(?:\/\/|\/\*|\{\s*\/\*|--|<!--|[#*;[(…]|\.{3})/;
+const commentOpening = /^(?:\/\/|\/\*|\{\s*\/\*|--|<!--|[#*;[(]|(?:…|\.{3})(?![\w$[({]))/;
 
 const wordsOfElision =
   /\b(?:rest of|remainder of|remaining \w+|(?:existing|previous|original|other) (?:code|content|text|implementation|functions?|methods?|imports|logic|lines|sections?|paragraphs?)|unchanged|omitted|(?:remains?|stays?) the same|same as (?:before|above)|as before|no changes|and so on|truncated)\b/i;

@@ -3,7 +3,7 @@ import { linesOf, oneLine, withLf } from '../../support/text';
 import type { Reply } from '../../trace/events';
 import type { Finding } from '../../trace/findings';
 import type { Parts } from '../selection';
-import { applyEdits, readEdits } from './edits';
+import { applyEdits, mentionsEdits, readEdits } from './edits';
 import { elisionIn } from './elision';
 import { readFences, type FencedReply } from './fences';
 
@@ -54,13 +54,12 @@ export function readReply(reply: Reply, asked: Asked): Reading {
 }
 
 function readChange(text: string, fenced: FencedReply, asked: Asked): Reading {
-  const { edits, isOpen } = readEdits(text);
   // A file that documents this edit format must not be mistaken for edits to itself.
-  const quotesTarget = edits.length > 0 && readEdits(asked.parts.target).edits.length > 0;
+  const { edits, isOpen } = readEdits(mentionsEdits(asked.parts.target) ? '' : text);
   if (isOpen || (fenced.isOpen && edits.length === 0)) {
     return faulted('cut-off', 'The reply ends in the middle of a block.');
   }
-  if (edits.length > 0 && !quotesTarget) {
+  if (edits.length > 0) {
     const edited = applyEdits(asked.parts.target, edits);
     return 'why' in edited ? faulted('bad-edit', edited.why) : { target: edited.text };
   }
