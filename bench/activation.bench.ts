@@ -1,0 +1,97 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { codeServer, startEditor, type Editor } from '../test/e2e/support/editor';
+import type { Workbench } from '../test/e2e/support/workbench';
+import { fenced, startModelServer } from '../test/support/model-server';
+import { median, type Benchmark, type Figure } from './measure';
+
+const limitMs = 50;
+const rounds = 3;
+const fact = 'The bridge opened on 3 June 1998.';
+/** Plain text, because Markdown would start the editor's own extensions in the same host. */
+const files = {
+  'falsepass.json': '{ "sources": { "summary.txt": "source.txt" } }',
+  'source.txt': `${fact}\n`.repeat(20_000),
+  'summary.txt': 'The bridge opened on 3 July 1998.\n',
+};
+
+interface Round {
+  activation: number;
+  idle: number;
+  firstCheck: number;
+  firstCycle: number;
+}
+
+/** Times the packaged extension in real VS Code, in a fresh extension host each round. */
+export const benchmark: Benchmark = async () => {
+  if ((await execa(codeServer, ['--version'], { reject: false })).failed) {
+    return [{ name: 'Activation', value: 'not measured: code-server is not on the PATH' }];
+  }
+  const editor = await startEditor();
+  const results: Round[] = [];
+  try {
+    while (results.length < rounds) results.push(await measure(editor));
+  } finally {
+    await editor.close();
+  }
+  const middle = (key: keyof Round): number => median(results.map((round) => round[key]));
+  const limited = (name: string, key: keyof Round): Figure => {
+    return {
+      name,
+      value: `${middle(key)} ms`,
+      target: `< ${limitMs} ms`,
+      met: middle(key) < limitMs,
+    };
+  };
+  return [
+    limited('Activation, as the editor reports it', 'activation'),
+    limited('Longest pause of the host: first check against a 680 KB source', 'firstCheck'),
+    limited('Longest pause of the host: first cycle, over HTTP', 'firstCycle'),
+    { name: 'Longest pause of the host: before activation', value: `${middle('idle')} ms` },
+  ];
+};
+
+async function measure(editor: Editor): Promise<Round> {
+  const root = await mkdtemp(join(tmpdir(), 'bench-editor-'));
+  for (const [path, text] of Object.entries(files)) await writeFile(join(root, path), text);
+  const { baseUrl, close } = await startModelServer({ generator: [fenced(fact)] });
+  const settings = { 'falsepass.model': { provider: 'custom', model: 'scripted', baseUrl } };
+  const window = await editor.openWindow({ open: root, settings });
+  const settle = (): Promise<void> => window.page.waitForTimeout(4000);
+  try {
+    await settle();
+    await longestPause(window);
+    await settle();
+    const idle = await longestPause(window);
+
+    await window.openFile('summary.txt');
+    await window.page.locator('.statusbar-item', { hasText: '1 finding' }).waitFor();
+    const firstCheck = await longestPause(window);
+
+    await window.command('Falsepass: Run Cycle');
+    await window.webview.getByRole('button', { name: 'Apply attempt 1' }).waitFor();
+    const firstCycle = await longestPause(window);
+
+    await window.command('Developer: Show Running Extensions');
+    const row = window.page.locator('.runtime-extensions-editor .monaco-list-row', {
+      hasText: 'Falsepass',
+    });
+    const activation = numberIn(await row.locator('.activation-time').innerText());
+    return { activation, idle, firstCheck, firstCycle };
+  } finally {
+    await Promise.all([window.close(), close()]);
+    await rm(root, { recursive: true, force: true });
+  }
+}
+
+async function longestPause(window: Workbench): Promise<number> {
+  await window.command('Notifications: Clear All Notifications');
+  await window.command('Report the Longest Pause');
+  return numberIn(await window.notification('Longest pause').innerText());
+}
+
+function numberIn(text: string): number {
+  return Number(/\d+/.exec(text)?.[0]);
+}

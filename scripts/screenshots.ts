@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { copyFile, cp, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { glob } from 'tinyglobby';
+import { packageFile } from '../src/support/package-file';
+import { foldRun } from '../src/trace/fold';
+import { newTracePath, readTrace } from '../src/workspace/trace-store';
+import { startEditor, type Editor } from '../test/e2e/support/editor';
+
+/** Each picture is of a real model's recorded run. No reply in one is scripted. */
+const pictures = [
+  { example: 'buggy-typescript', theme: 'Dark Modern', image: 'timeline.png' },
+  { example: 'wrong-date', theme: 'Light Modern', image: 'prose.png' },
+];
+
+interface Recording {
+  file: string;
+  id: string;
+  target: string;
+}
+
+async function recordingOf(example: string): Promise<Recording> {
+  const cwd = packageFile('examples', 'recordings');
+  for (const file of (await glob('*.jsonl', { cwd, absolute: true })).sort()) {
+    const { id, target } = foldRun((await readTrace(file)).events).header;
+    if (target && existsSync(packageFile('examples', example, target.path))) {
+      return { file, id, target: target.path };
+    }
+  }
+  throw new Error(`examples/recordings has no run of ${example}.`);
+}
+
+async function photograph(
+  editor: Editor,
+  folder: string,
+  picture: (typeof pictures)[number],
+): Promise<void> {
+  const { example, theme, image } = picture;
+  const { file, id, target } = await recordingOf(example);
+  const root = join(folder, example);
+  const filter = (path: string): boolean =>
+    !['node_modules', '.falsepass'].includes(basename(path));
+  await cp(packageFile('examples', example), root, { recursive: true, filter });
+  await copyFile(file, newTracePath(root, id));
+
+  const settings = {
+    'workbench.colorTheme': theme,
+    'workbench.activityBar.location': 'hidden',
+    'editor.wordWrap': 'on',
+    'editor.occurrencesHighlight': 'off',
+  };
+  const window = await editor.openWindow({ open: root, settings, deviceScaleFactor: 1.5 });
+  await window.openFile(basename(target));
+  await window.command('View: Close Primary Side Bar');
+  await window.command('Falsepass: Open Trace');
+  await window.pick(target);
+  await window.webview.getByRole('heading', { level: 1 }).waitFor();
+  for (let step = 0; step < 3; step++) await window.command('View: Decrease Editor Width');
+  // Syntax colours and live findings arrive after the text.
+  await window.page.waitForTimeout(3000);
+  await window.page.screenshot({ path: packageFile('docs', 'images', image) });
+  await window.close();
+}
+
+const editor = await startEditor();
+const folder = await mkdtemp(join(tmpdir(), 'screenshots-'));
+try {
+  for (const picture of pictures) await photograph(editor, folder, picture);
+} finally {
+  await editor.close();
+  await rm(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import { UserError } from '../../support/errors';
+import { kindOf } from '../../workspace/language';
+import { runJob } from '../engine/engine';
+import { ensureSources } from '../prose/choose-sources';
+import { sourcesChosenFor } from '../prose/untitled-sources';
+import { watchRun } from '../timeline/watch';
+import { activePlace, activeTarget } from '../workspace/active';
+import { settingOf, type Place } from '../workspace/place';
+
+/** Runs the anchors on one file, with no model. */
+export async function checkFile(given: unknown): Promise<void> {
+  const target = await activeTarget(given);
+  const { place, path, document } = target;
+  if (kindOf(path) === 'prose' && !(await ensureSources(target))) return;
+  const request = { ...settingOf(place), files: [path], sources: sourcesChosenFor(document) };
+  await watchRun({ place, path }, (observer) => runJob('check', request, observer));
+}
+
+/** Audits the working tree against where the branch began, or a revision that the user names. */
+export async function checkChanges({ askForBase = false } = {}): Promise<void> {
+  const place = await activePlace();
+  if (!place) return;
+  if (!vscode.workspace.isTrusted) {
+    throw new UserError(
+      "Checking changes runs git and the project's tests. Trust this workspace first.",
+    );
+  }
+  const start = await findStart(place);
+  const base = askForBase ? await askBase(start) : start;
+  if (!base) return;
+  const request = { ...settingOf(place), files: [], base };
+  await watchRun({ place }, (observer) => runJob('check', request, observer));
+}
+
+async function findStart({ project, folder }: Place): Promise<string> {
+  const start = await runJob('branchStart', { root: project.root });
+  if (start) return start;
+  throw new UserError(
+    `${folder} has no git commit to compare the changes with. Commit once first.`,
+  );
+}
+
+async function askBase(start: string): Promise<string | undefined> {
+  const rows = [
+    { label: 'The last commit', description: 'HEAD', base: 'HEAD' },
+    { label: 'Where this branch began', description: start.slice(0, 7), base: start },
+    { label: 'Another revision…' },
+  ];
+  const title = 'Check the changes since';
+  const row = await vscode.window.showQuickPick(rows, { title });
+  if (!row || row.base) return row?.base;
+  return (await vscode.window.showInputBox({ title, prompt: 'A branch, tag or commit' }))?.trim();
+}

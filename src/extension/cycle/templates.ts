@@ -1,0 +1,56 @@
+import * as vscode from 'vscode';
+import { listFramings } from '../../critics/framings';
+import { listStrategies } from '../../cycle/strategies';
+import { copyTemplate, type TemplateKind } from '../../workspace/templates';
+import { activePlace } from '../workspace/active';
+
+interface Row extends vscode.QuickPickItem {
+  template?: { kind: TemplateKind; name: string };
+}
+
+const kinds = {
+  framings: { list: listFramings, setting: 'cycle.framing', title: 'How the critic is asked' },
+  strategies: { list: listStrategies, setting: 'cycle.strategy', title: 'What a retry is told' },
+} as const;
+
+/** Sets the framing or the strategy for this workspace, whose own templates may be among them. */
+export async function chooseTemplate(kind: TemplateKind): Promise<void> {
+  const place = await activePlace();
+  if (!place) return;
+  const { setting, title } = kinds[kind];
+  const byDefault: Row = {
+    label: 'Default',
+    detail: 'As falsepass.json says, or the built-in one.',
+  };
+  const rows = [byDefault, ...(await rowsOf(place.project.root, kind))];
+  const row = await vscode.window.showQuickPick(rows, { title });
+  if (!row) return;
+  const { Global, Workspace } = vscode.ConfigurationTarget;
+  const level = vscode.workspace.workspaceFolders?.length ? Workspace : Global;
+  await vscode.workspace.getConfiguration('falsepass').update(setting, row.template?.name, level);
+}
+
+/** Opens the workspace's own copy of a template, which then replaces the built-in one. */
+export async function editTemplate(): Promise<void> {
+  const place = await activePlace();
+  if (!place) return;
+  const rows: Row[] = [];
+  for (const kind of ['framings', 'strategies'] as const) {
+    rows.push({ label: kinds[kind].title, kind: vscode.QuickPickItemKind.Separator });
+    rows.push(...(await rowsOf(place.project.root, kind)));
+  }
+  const row = await vscode.window.showQuickPick(rows, {
+    title: 'Copy into the workspace and edit',
+  });
+  if (!row?.template) return;
+  const copy = await copyTemplate(place.folder, row.template.kind, row.template.name);
+  await vscode.window.showTextDocument(vscode.Uri.file(copy));
+}
+
+async function rowsOf(root: string, kind: TemplateKind): Promise<Row[]> {
+  return (await kinds[kind].list(root)).map(({ name, description }) => ({
+    label: name,
+    detail: description,
+    template: { kind, name },
+  }));
+}

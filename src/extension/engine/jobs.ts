@@ -1,0 +1,60 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { CheckRequest, Observer, RunRequest, Setting } from '../../runs/requests';
+import type { Delta, TraceEvent } from '../../trace/events';
+import type { Run } from '../../trace/run';
+import type { ProseRequest } from './check-prose';
+import type { ModelCall } from './lent-models';
+
+/**
+ * What the worker thread can do. Inputs and results are plain data, except that a field of the
+ * input may hold models.
+ */
+export const jobs = {
+  async run(request: RunRequest, observer: Observer) {
+    await findTools();
+    await (await import('../../runs/start-run')).startRun(request, observer);
+  },
+  async check(request: CheckRequest, observer: Observer) {
+    await findTools();
+    await (await import('../../runs/record-check')).recordCheck(request, observer);
+  },
+  async replay({ run, ...setting }: Setting & { run: Run }, observer: Observer) {
+    await findTools();
+    await (await import('../../runs/replay')).replayRun(run, setting, observer);
+  },
+  async checkProse(request: ProseRequest) {
+    return (await import('./check-prose')).checkProse(request);
+  },
+  async readTrace({ path }: { path: string }) {
+    return (await import('../../workspace/trace-store')).readTrace(path);
+  },
+  async branchStart({ root }: { root: string }) {
+    await findTools();
+    return (await import('../../workspace/git')).branchStart(root);
+  },
+  async listChanges({ root, base }: { root: string; base: string }) {
+    const { files } = await (await import('../../workspace/git')).loadBase(root, base);
+    return [...files.keys()];
+  },
+};
+
+let pathRepaired: Promise<void> | undefined;
+
+function findTools(): Promise<void> {
+  return (pathRepaired ??= import('./shell-path').then(({ repairPath }) =>
+    repairPath(process.env),
+  ));
+}
+
+export type JobName = keyof typeof jobs;
+export type JobInput<Name extends JobName> = Parameters<(typeof jobs)[Name]>[0];
+export type JobResult<Name extends JobName> = Awaited<ReturnType<(typeof jobs)[Name]>>;
+
+export interface JobOrder {
+  name: JobName;
+  input: object;
+  port: MessagePort;
+}
+
+export type JobNote =
+  { trace: string } | { event: TraceEvent } | { delta: Delta } | { call: ModelCall };

@@ -1,0 +1,92 @@
+import * as vscode from 'vscode';
+import { oneLine, type Span } from '../../support/text';
+import { isError, type Finding } from '../../trace/findings';
+import { extensionContext } from '../support/context';
+import { followChange } from './spans';
+
+/** A finding at its place in a document. */
+export interface Problem {
+  finding: Finding;
+  span: Span;
+  /** The revision that the check which found it compared against. */
+  base?: string;
+  /** The file that its run was about, which for a failing test is not the test's own. */
+  target?: vscode.Uri;
+}
+
+/** `live` findings come from checking as the user types, the others from the latest run. */
+type Origin = 'live' | 'run';
+type Lists = Record<Origin, Problem[]>;
+
+const byDocument = new Map<string, Lists>();
+const collection = vscode.languages.createDiagnosticCollection('falsepass');
+extensionContext().subscriptions.push(
+  collection,
+  vscode.workspace.onDidChangeTextDocument(followEdits),
+);
+
+export function setProblems(
+  document: vscode.TextDocument,
+  origin: Origin,
+  problems: Problem[],
+): void {
+  const key = document.uri.toString();
+  byDocument.set(key, { live: [], run: [], ...byDocument.get(key), [origin]: problems });
+  publish(document);
+}
+
+/** Takes back the findings of a run, wherever `isStale` says so. */
+export async function dropProblems(
+  isStale: (problem: Problem, uri: vscode.Uri) => boolean,
+): Promise<void> {
+  for (const [key, lists] of byDocument) {
+    const uri = vscode.Uri.parse(key);
+    const kept = lists.run.filter((problem) => !isStale(problem, uri));
+    if (kept.length === lists.run.length) continue;
+    lists.run = kept;
+    if (problemsIn(uri).length === 0) collection.delete(uri);
+    else await vscode.workspace.openTextDocument(uri).then(publish, () => collection.delete(uri));
+  }
+}
+
+export function problemsIn(uri: vscode.Uri): Problem[] {
+  const { live = [], run = [] } = byDocument.get(uri.toString()) ?? {};
+  const known = new Set(live.map(({ finding }) => finding.fingerprint));
+  return [...live, ...run.filter(({ finding }) => !known.has(finding.fingerprint))];
+}
+
+export function rangeOf(document: vscode.TextDocument, { start, end }: Span): vscode.Range {
+  return new vscode.Range(document.positionAt(start), document.positionAt(end));
+}
+
+export function diagnosticOf(document: vscode.TextDocument, problem: Problem): vscode.Diagnostic {
+  const { message, history, passage, anchor, category } = problem.finding;
+  const lines = [history ? `${message} (${history})` : message];
+  if (passage) lines.push(`${passage.source}: “${oneLine(passage.text, 300)}”`);
+  const severity = vscode.DiagnosticSeverity[isError(problem.finding) ? 'Error' : 'Warning'];
+  const range = rangeOf(document, problem.span);
+  const diagnostic = new vscode.Diagnostic(range, lines.join('\n'), severity);
+  diagnostic.source = 'Falsepass';
+  diagnostic.code = `${anchor}/${category}`;
+  return diagnostic;
+}
+
+function publish(document: vscode.TextDocument): void {
+  const diagnostics = problemsIn(document.uri).map((problem) => diagnosticOf(document, problem));
+  collection.set(document.uri, diagnostics);
+}
+
+/** A finding moves with its text, and goes once that text is edited: its fix would be wrong. */
+function followEdits({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+  const lists = byDocument.get(document.uri.toString());
+  if (!lists || contentChanges.length === 0) return;
+  for (const change of contentChanges) {
+    const follow = (problem: Problem): Problem[] => {
+      const span = followChange(problem.span, change);
+      return span ? [{ ...problem, span }] : [];
+    };
+    lists.live = lists.live.flatMap(follow);
+    lists.run = lists.run.flatMap(follow);
+  }
+  publish(document);
+}

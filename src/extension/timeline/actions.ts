@@ -1,0 +1,37 @@
+import type { FromTimeline } from '../../../webview/protocol';
+import { UserError } from '../../support/errors';
+import { acceptChange } from '../changes/accept';
+import { repair } from '../changes/repair';
+import { apply, preview } from '../cycle/apply';
+import { followUp } from '../cycle/follow-ups';
+import { revealFinding } from './reveal';
+import type { ShownRun } from './shown-run';
+
+type Action = Exclude<FromTimeline, { type: 'ready' | 'cancel' }>;
+
+/** Does what a button of the timeline asks. The page gives indexes; the data comes from here. */
+export async function act(shown: ShownRun, action: Action): Promise<void> {
+  const { place, path } = shown.context;
+  if (!place) throw new UserError('This run is from another project, so it can only be read.');
+  if (action.type === 'offer') return followUp(shown, place, action.offer);
+
+  const { header, attempts } = shown.run;
+  const attempt = attempts.find(({ index }) => index === action.attempt);
+  if (!attempt) return;
+
+  if (!('finding' in action)) {
+    const { text } = attempt;
+    if (path === undefined || text === undefined) return;
+    return { apply, preview }[action.type]({ shown, place, path, attempt, text });
+  }
+  const finding = attempt.findings[action.finding];
+  if (!finding) return;
+  switch (action.type) {
+    case 'reveal':
+      return revealFinding(shown, place, attempt, finding);
+    case 'repair':
+      return repair(place, finding, { base: header.base, target: path });
+    case 'accept':
+      return acceptChange(place, finding);
+  }
+}

@@ -1,0 +1,59 @@
+import { posix } from 'node:path';
+import type * as vscode from 'vscode';
+import { extensionContext } from '../support/context';
+import { createPanel, loadPage } from '../support/page-panel';
+import { fromTimelineSchema } from './messages';
+import type { ShownRun } from './shown-run';
+
+const lastTraceKey = 'timeline.trace';
+
+/** There is one timeline. A run that loses its place on it carries on, and can be shown again. */
+let panel: vscode.WebviewPanel | undefined;
+let showing: { shown: ShownRun; listener: vscode.Disposable } | undefined;
+
+/** `restored` is the empty panel that the editor brings back after a restart. */
+export function showTimeline(shown: ShownRun, restored?: vscode.WebviewPanel): void {
+  showing?.listener.dispose();
+  showing = { shown, listener: shown.onMessage((message) => panel?.webview.postMessage(message)) };
+  void extensionContext().workspaceState.update(lastTraceKey, shown.trace);
+
+  const { target, title } = shown.run.header;
+  const label = `Falsepass: ${target ? posix.basename(target.path) : (title ?? 'run')}`;
+  if (panel) {
+    restored?.dispose();
+    panel.reveal(undefined, true);
+    sendRun(shown);
+  } else {
+    panel = restored ?? createPanel('timeline', label);
+    connect(panel);
+  }
+  panel.title = label;
+}
+
+export function currentRun(): ShownRun | undefined {
+  return showing?.shown;
+}
+
+export function isOnScreen(shown: ShownRun): boolean {
+  return shown === currentRun() && panel?.visible === true;
+}
+
+/** The trace that this workspace's timeline showed last, even before a restart. */
+export function lastTrace(): string | undefined {
+  return extensionContext().workspaceState.get<string>(lastTraceKey);
+}
+
+function connect(opened: vscode.WebviewPanel): void {
+  opened.onDidDispose(() => (panel = undefined));
+  loadPage(opened, 'timeline', fromTimelineSchema, async (message) => {
+    const shown = currentRun();
+    if (!shown) return;
+    if (message.type === 'ready') sendRun(shown);
+    else if (message.type === 'cancel') shown.cancel();
+    else await (await import('./actions')).act(shown, message);
+  });
+}
+
+function sendRun(shown: ShownRun): void {
+  for (const message of shown.catchUp()) void panel?.webview.postMessage(message);
+}

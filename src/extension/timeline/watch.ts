@@ -1,0 +1,87 @@
+import * as vscode from 'vscode';
+import type { Observer } from '../../runs/requests';
+import { UserError } from '../../support/errors';
+import type { TraceEvent } from '../../trace/events';
+import { headlineOf } from '../../trace/headline';
+import { showFindings } from '../problems/show-findings';
+import { inert, reporting } from '../support/report';
+import type { Place } from '../workspace/place';
+import { isOnScreen, showTimeline } from './panel';
+import { ShownRun, type RunContext } from './shown-run';
+
+/** One at a time for each file, and for the changes of each project. */
+const liveRuns = new Map<string, ShownRun>();
+
+/** Runs a job on the timeline, with progress, a way to cancel, and findings in Problems. */
+export async function watchRun(
+  watched: RunContext & { place: Place },
+  job: (observer: Observer) => Promise<unknown>,
+): Promise<void> {
+  const subject = watched.path ?? 'the working changes';
+  const key = `${watched.place.folder}\0${subject}`;
+  if (liveRuns.has(key)) {
+    throw new UserError(`Falsepass is already working on ${subject}. Wait, or cancel it.`);
+  }
+  const shown = new ShownRun(watched);
+  const title = inert(`Falsepass: ${subject}`);
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  setLive(key, shown);
+  try {
+    await vscode.window.withProgress(options, (progress, token) => {
+      token.onCancellationRequested(() => shown.cancel());
+      return job({
+        signal: shown.begin(),
+        onTrace: (trace) => (shown.trace = trace),
+        onDelta: (delta) => shown.addDelta(delta),
+        onEvent(event) {
+          shown.addEvent(event);
+          const message = progressOf(event);
+          if (message) progress.report({ message: inert(message) });
+          void reporting(() => react(shown, watched.place, event));
+        },
+      });
+    });
+  } finally {
+    shown.end();
+    setLive(key, undefined);
+  }
+  if (!isOnScreen(shown)) void announce(shown);
+}
+
+export function liveRunOf(trace: string): ShownRun | undefined {
+  return [...liveRuns.values()].find((shown) => shown.trace === trace);
+}
+
+export function cancelRuns(): void {
+  for (const shown of liveRuns.values()) shown.cancel();
+}
+
+function setLive(key: string, shown: ShownRun | undefined): void {
+  if (shown) liveRuns.set(key, shown);
+  else liveRuns.delete(key);
+  void vscode.commands.executeCommand('setContext', 'falsepass.running', liveRuns.size > 0);
+}
+
+function progressOf(event: TraceEvent): string | undefined {
+  if (event.type === 'attempt-started' && event.attempt > 0) {
+    return `writing attempt ${event.attempt}`;
+  }
+  if (event.type === 'candidate') return `checking attempt ${event.attempt}`;
+  if (event.type === 'call-retried') return `asking the model again (${event.reason})`;
+  return undefined;
+}
+
+async function react(shown: ShownRun, place: Place, event: TraceEvent): Promise<void> {
+  if (event.type === 'run-started') showTimeline(shown);
+  // Only attempt 0 is about the user's own text; later ones show once they are applied.
+  if (event.type === 'attempt-finished' && event.attempt === 0) {
+    const { header, attempts } = shown.run;
+    if (attempts[0])
+      await showFindings(place, attempts[0], { base: header.base, target: shown.context.path });
+  }
+}
+
+async function announce(shown: ShownRun): Promise<void> {
+  const message = inert(`Falsepass: ${headlineOf(shown.run).sentence}`);
+  if (await vscode.window.showInformationMessage(message, 'Show Timeline')) showTimeline(shown);
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type * as vscode from 'vscode';
+import { hashOf } from '../../support/hash';
+import { plural } from '../../support/text';
+import { foldRun } from '../../trace/fold';
+import type { Run } from '../../trace/run';
+import { staysInside } from '../../workspace/project';
+import { runJob } from '../engine/engine';
+import { currentRun, lastTrace, showTimeline } from '../timeline/panel';
+import { ShownRun } from '../timeline/shown-run';
+import { liveRunOf } from '../timeline/watch';
+import { openDocument, type Place } from '../workspace/place';
+import { findTrace, placeOfTrace } from './find-trace';
+
+export async function openTrace(given: unknown): Promise<void> {
+  const trace = await findTrace(given, 'Open a trace');
+  if (trace) showTimeline(await loadRun(trace));
+}
+
+export async function showLastTimeline(): Promise<void> {
+  const shown = currentRun();
+  const trace = lastTrace();
+  if (shown) showTimeline(shown);
+  else if (trace && existsSync(trace)) showTimeline(await loadRun(trace));
+  else await openTrace(undefined);
+}
+
+/** Fills the panel that the editor brings back after a restart, or closes it. */
+export async function restoreTimeline(panel: vscode.WebviewPanel): Promise<void> {
+  const trace = lastTrace();
+  const shown = trace && (await loadRun(trace).catch(() => undefined));
+  if (shown && !currentRun()) showTimeline(shown, panel);
+  else panel.dispose();
+}
+
+async function loadRun(trace: string): Promise<ShownRun> {
+  const live = liveRunOf(trace);
+  if (live) return live;
+  const { events, skipped } = await runJob('readTrace', { path: trace });
+  const run = foldRun(events);
+  const path = run.header.target?.path;
+  const home = await placeOfTrace(trace);
+  const place = home && staysInside(home.project.root, path ?? '.') ? home : undefined;
+
+  const notices = [
+    ...(skipped > 0 ? [`${plural(skipped, 'line')} of this trace could not be read.`] : []),
+    ...(place ? await driftNotices(place, run) : []),
+  ];
+  const shown = new ShownRun(
+    { place, path, notices, original: await originalOf(run, trace) },
+    events,
+  );
+  shown.trace = trace;
+  return shown;
+}
+
+async function driftNotices(
+  place: Place,
+  { header: { target }, attempts }: Run,
+): Promise<string[]> {
+  if (!target) return [];
+  const text = (await openDocument(place, target.path).catch(() => undefined))?.getText();
+  if (text === undefined) return [`${target.path} is no longer there.`];
+  const isKnown = hashOf(text) === target.hash || attempts.some((attempt) => attempt.text === text);
+  return isKnown ? [] : [`${target.path} has changed since this run.`];
+}
+
+/** A run that went on from another's attempt did not start from the user's own text. */
+async function originalOf(run: Run, trace: string, depthLeft = 20): Promise<string | undefined> {
+  const { parent } = run.header;
+  const own = run.attempts[0]?.text;
+  if (parent?.attempt === undefined || !/^[\w-]+$/.test(parent.id) || depthLeft === 0) return own;
+  const path = join(dirname(trace), `${parent.id}.jsonl`);
+  const earlier = await runJob('readTrace', { path }).then(
+    ({ events }) => foldRun(events),
+    () => undefined,
+  );
+  return earlier && earlier.applied !== parent.attempt
+    ? originalOf(earlier, path, depthLeft - 1)
+    : own;
+}

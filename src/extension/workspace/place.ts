@@ -1,0 +1,113 @@
+import { mkdir, realpath } from 'node:fs/promises';
+import { dirname, isAbsolute, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import type { Setting } from '../../runs/requests';
+import { UserError } from '../../support/errors';
+import { loadConfig } from '../../workspace/config/config';
+import { isInside, projectPath, type Project } from '../../workspace/project';
+import { extensionContext } from '../support/context';
+import { rootFor } from './root';
+
+/** A project as the editor sees it. */
+export interface Place {
+  project: Project;
+  /** The root as the editor spells it, which may lead through a link. */
+  folder: string;
+  /** A document that has no file yet, and the path that stands for it. */
+  untitled?: { path: string; uri: vscode.Uri };
+}
+
+export interface Target {
+  place: Place;
+  path: string;
+  document: vscode.TextDocument;
+}
+
+/** Anchors tell a language by its extension, which an untitled document lacks. */
+const extensions: Record<string, string> = {
+  csharp: 'cs',
+  javascript: 'js',
+  javascriptreact: 'jsx',
+  markdown: 'md',
+  plaintext: 'txt',
+  python: 'py',
+  rust: 'rs',
+  shellscript: 'sh',
+  typescript: 'ts',
+  typescriptreact: 'tsx',
+};
+
+export async function openPlace(folder: string): Promise<Place> {
+  const root = await realpath(folder);
+  return { folder, project: { root, config: await loadConfig(root) } };
+}
+
+/** Reads the configuration afresh, since the user may have changed it in answer to a run. */
+export async function reopen(place: Place): Promise<Place> {
+  return { ...place, ...(await openPlace(place.folder)) };
+}
+
+export function placeAround(folder: string): Promise<Place> {
+  const workspaceFolder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder));
+  return openPlace(rootFor(folder, workspaceFolder?.uri.fsPath));
+}
+
+export function isWorkable({ uri }: vscode.TextDocument): boolean {
+  return uri.scheme === 'file' || uri.scheme === 'untitled';
+}
+
+export async function targetOf(document: vscode.TextDocument): Promise<Target> {
+  const { uri, isUntitled, languageId } = document;
+  if (!isWorkable(document)) {
+    throw new UserError('Falsepass works on files. Save this text as a file, then try again.');
+  }
+  const isNamed = isAbsolute(uri.fsPath);
+  const place = await placeAround(isNamed ? dirname(uri.fsPath) : await folderForUntitled());
+  const path = isNamed
+    ? projectPath(place.folder, uri.fsPath)
+    : `${uri.path}.${extensions[languageId] ?? languageId}`;
+  return { document, path, place: isUntitled ? { ...place, untitled: { path, uri } } : place };
+}
+
+async function folderForUntitled(): Promise<string> {
+  const opened = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  if (opened !== undefined) return opened;
+  const own = vscode.Uri.joinPath(extensionContext().globalStorageUri, 'untitled');
+  await mkdir(own.fsPath, { recursive: true });
+  // Without a mark of its own, a repository in the user's home would be taken for the project.
+  await vscode.workspace.fs.writeFile(
+    vscode.Uri.joinPath(own, 'falsepass.json'),
+    Buffer.from('{}'),
+  );
+  return own.fsPath;
+}
+
+/** Paths come from traces and tools, so one that leaves the project has no address. */
+export function uriOf({ folder, untitled }: Place, path: string): vscode.Uri | undefined {
+  if (path === untitled?.path) return untitled.uri;
+  return isInside(folder, path) ? vscode.Uri.file(resolve(folder, path)) : undefined;
+}
+
+export async function openDocument(place: Place, path: string): Promise<vscode.TextDocument> {
+  const uri = uriOf(place, path);
+  if (!uri) throw new UserError(`${path} is outside the project.`);
+  try {
+    return await vscode.workspace.openTextDocument(uri);
+  } catch (cause) {
+    throw new UserError(`Cannot open ${path}. It may have been moved or deleted.`, { cause });
+  }
+}
+
+/** The project as it stands in the editor at this moment, unsaved text included. */
+export function settingOf({ project, folder, untitled }: Place): Setting {
+  const unsaved = new Map<string, string>();
+  for (const document of vscode.workspace.textDocuments) {
+    const { uri, isDirty } = document;
+    if (uri.toString() === untitled?.uri.toString()) {
+      unsaved.set(untitled.path, document.getText());
+    } else if (isDirty && uri.scheme === 'file' && isInside(folder, uri.fsPath)) {
+      unsaved.set(projectPath(folder, uri.fsPath), document.getText());
+    }
+  }
+  return { project, unsaved, trusted: vscode.workspace.isTrusted };
+}

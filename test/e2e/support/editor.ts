@@ -1,0 +1,122 @@
+import { cp, mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { execa } from 'execa';
+import { chromium } from 'playwright-core';
+import { packageFile } from '../../../src/support/package-file';
+import { Workbench } from './workbench';
+
+export const codeServer = process.env.FALSEPASS_CODE_SERVER ?? 'code-server';
+
+export type Settings = Record<string, unknown>;
+
+export interface WindowOptions {
+  /** A folder, or a `.code-workspace` file. Without it the window is empty. */
+  open?: string;
+  settings?: Settings;
+  deviceScaleFactor?: number;
+}
+
+/** Real VS Code, in a clean profile, with the packaged extension installed. */
+export interface Editor {
+  vsix: string;
+  openWindow(options?: WindowOptions): Promise<Workbench>;
+  close(): Promise<void>;
+}
+
+const quietSettings: Settings = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.tips.enabled': false,
+  'editor.minimap.enabled': false,
+  'files.autoSave': 'off',
+  'files.hotExit': 'off',
+  'git.enabled': false,
+  'security.workspace.trust.enabled': false,
+};
+
+/** Packages `dist/` as it stands, so build first. */
+export async function startEditor(): Promise<Editor> {
+  const home = await mkdtemp(join(tmpdir(), 'e2e-editor-'));
+  const vsix = join(home, 'falsepass.vsix');
+  const settingsFile = join(home, 'data', 'User', 'settings.json');
+  const profile = [
+    ...['--config', join(home, 'config.yaml')],
+    ...['--user-data-dir', join(home, 'data')],
+    ...['--extensions-dir', join(home, 'extensions')],
+  ];
+  // The launcher takes the first `node` on the PATH, and needs the one that it came with.
+  const PATH = [dirname(codeServer), process.env.PATH].join(delimiter);
+  const env = { PATH, EXTENSIONS_GALLERY: '{}' };
+
+  await mkdir(dirname(settingsFile), { recursive: true });
+  await cp(packageFile('test/e2e/support/stand-in'), join(home, 'extensions', 'stand-in'), {
+    recursive: true,
+  });
+  await packageExtension(vsix);
+  await execa(codeServer, [...profile, '--install-extension', vsix], { env });
+
+  const serving = ['--auth', 'none', '--bind-addr', '127.0.0.1:0'];
+  const offline = ['--disable-telemetry', '--disable-update-check'];
+  const server = execa(codeServer, [...profile, ...serving, ...offline, '--ignore-last-opened'], {
+    env,
+    detached: true,
+    reject: false,
+    all: true,
+  });
+  const stopServer = (): void => void (server.pid && process.kill(-server.pid, 'SIGKILL'));
+  process.once('exit', stopServer);
+  const address = await addressOf(server);
+  const browser = await chromium.launch({ executablePath: await findChromium() });
+
+  return {
+    vsix,
+    async openWindow({ open, settings, deviceScaleFactor } = {}) {
+      await writeFile(settingsFile, JSON.stringify({ ...quietSettings, ...settings }));
+      const viewport = { width: 1440, height: 900 };
+      const page = await browser.newPage({ viewport, deviceScaleFactor });
+      page.setDefaultTimeout(60_000);
+      await page.goto(`${address}?${queryFor(open)}`);
+      await page.locator('.statusbar-item').first().waitFor();
+      return new Workbench(page, settingsFile);
+    },
+    async close() {
+      await browser.close();
+      process.off('exit', stopServer);
+      stopServer();
+      await server;
+      await rm(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+async function packageExtension(vsix: string): Promise<void> {
+  const flags = ['--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links'];
+  await execa('vsce', ['package', ...flags, '--out', vsix], {
+    cwd: packageFile(),
+    preferLocal: true,
+  });
+}
+
+async function findChromium(): Promise<string> {
+  return (await execa('which', ['chromium'])).stdout;
+}
+
+function addressOf(server: Promise<unknown> & { all: Readable }): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let output = '';
+    server.all.on('data', (chunk: Buffer) => {
+      output += chunk.toString();
+      const address = /listening on (http:\S+)/.exec(output)?.[1];
+      if (address) resolve(address);
+    });
+    void server.then(() => reject(new Error(`code-server did not start:\n${output}`)));
+  });
+}
+
+function queryFor(path?: string): string {
+  if (path === undefined) return 'ew=true';
+  return `${path.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(path)}`;
+}

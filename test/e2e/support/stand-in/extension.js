@@ -1,0 +1,54 @@
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import * as vscode from 'vscode';
+
+const model = {
+  id: 'scripted',
+  name: 'Scripted stand-in',
+  family: 'scripted',
+  version: '1',
+  maxInputTokens: 32_000,
+  maxOutputTokens: 4_000,
+  capabilities: {},
+};
+
+async function relay(_model, messages, _options, progress) {
+  const baseUrl = vscode.workspace.getConfiguration('standIn').get('baseUrl');
+  const response = await fetch(`${baseUrl}/chat/completions`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ model: model.id, stream: true, messages: messages.map(plainMessage) }),
+  });
+  if (response.status === 429) throw vscode.LanguageModelError.Blocked('Quota used up');
+  for (const line of (await response.text()).split('\n')) {
+    if (!line.startsWith('data: {')) continue;
+    const text = JSON.parse(line.slice('data: '.length)).choices[0]?.delta?.content;
+    if (text) progress.report(new vscode.LanguageModelTextPart(text));
+  }
+}
+
+function plainMessage({ role, content }) {
+  return {
+    role: role === vscode.LanguageModelChatMessageRole.User ? 'user' : 'assistant',
+    content: content.map((part) => part.value).join(''),
+  };
+}
+
+const pauses = monitorEventLoopDelay({ resolution: 1 });
+
+/** The longest time that anything has kept the extension host busy since the last report. */
+function reportLongestPause() {
+  void vscode.window.showInformationMessage(`Longest pause: ${Math.round(pauses.max / 1e6)} ms`);
+  pauses.reset();
+  pauses.enable();
+}
+
+export function activate(context) {
+  context.subscriptions.push(
+    vscode.commands.registerCommand('standIn.longestPause', reportLongestPause),
+    vscode.lm.registerLanguageModelChatProvider('stand-in', {
+      provideLanguageModelChatInformation: () => [model],
+      provideLanguageModelChatResponse: relay,
+      provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
+    }),
+  );
+}

@@ -1,0 +1,121 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+
+/** One window of the editor, driven as a person would drive it. */
+export class Workbench {
+  constructor(
+    readonly page: Page,
+    readonly settingsFile: string,
+  ) {}
+
+  /** The page in the webview that is showing, such as the timeline. */
+  get webview(): FrameLocator {
+    return this.page.frameLocator('iframe.webview:visible').frameLocator('#active-frame');
+  }
+
+  get quickInput(): Locator {
+    return this.page.locator('.quick-input-widget');
+  }
+
+  /** The text editor in the first column. */
+  get editor(): Locator {
+    return this.page.locator('.editor-group-container').first().locator('.monaco-editor').first();
+  }
+
+  /** Runs the command with that title from the palette. */
+  async command(title: string): Promise<void> {
+    await this.search(`>${title}`, title);
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.search(name, name);
+    await this.page.locator('.tab.active', { hasText: name }).waitFor();
+    await this.page.locator(`.monaco-editor[data-uri$="${encodeURIComponent(name)}"]`).waitFor();
+  }
+
+  /** Chooses a row of the open picker, or ticks it. */
+  async pick(label: string): Promise<void> {
+    await this.row(label).first().click();
+  }
+
+  /** Fills in the input box whose title or prompt has those words. */
+  async answer(prompt: string, text: string): Promise<void> {
+    await this.quickInput.getByText(prompt).first().waitFor();
+    await this.quickInput.locator('input[type=text], input[type=password]').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator('.notification-list-item', { hasText: text });
+  }
+
+  /** Presses a button of a notification or a dialog. */
+  async press(label: string): Promise<void> {
+    const prompts = this.page.locator('.notification-list-item, .monaco-dialog-box');
+    await prompts.getByRole('button', { name: label, exact: true }).click();
+  }
+
+  /** The lines that the first column's editor is showing. */
+  async text(): Promise<string> {
+    const lines = await this.editor.locator('.view-line').evaluateAll((elements) =>
+      elements
+        .map((line) => ({ top: line.getBoundingClientRect().top, text: line.textContent }))
+        .sort((a, b) => a.top - b.top)
+        .map(({ text }) => text),
+    );
+    return lines.join('\n').replaceAll('\u00a0', ' ');
+  }
+
+  /** Puts the cursor in the first column's editor, and presses each key there. */
+  async keys(...keys: string[]): Promise<void> {
+    await this.page.locator('.editor-group-container').first().locator('.tab.active').click();
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** The rows of the Problems panel, which this opens, that come from Falsepass. */
+  async problems(): Promise<Locator> {
+    await this.command('Problems: Focus on Problems View');
+    return this.page.locator('.markers-panel .monaco-list-row', { hasText: 'Falsepass' });
+  }
+
+  /** Chooses a quick fix at the cursor. */
+  async quickFix(title: string): Promise<void> {
+    await this.keys('Control+.');
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title });
+    await row.first().waitFor();
+    // The menu ignores the pointer until it has moved.
+    await row.first().hover({ force: true });
+    await row.first().click();
+  }
+
+  /** Edits the user's settings file. The editor notices a moment later. */
+  async changeSettings(changes: object): Promise<void> {
+    const settings = JSON.parse(await readFile(this.settingsFile, 'utf8')) as object;
+    await writeFile(this.settingsFile, JSON.stringify({ ...settings, ...changes }));
+  }
+
+  async close(): Promise<void> {
+    await this.page.context().close();
+  }
+
+  private row(label: string): Locator {
+    return this.quickInput.locator('.monaco-list-row', { hasText: label });
+  }
+
+  /** Tries again, because a window that has just opened drops keys and lists files late. */
+  private async search(query: string, label: string, triesLeft = 12): Promise<void> {
+    try {
+      await this.page.keyboard.press('F1');
+      await this.quickInput.locator('input[type=text]').fill(query, { timeout: 3000 });
+      // The palette puts recent commands first, and one title may begin with another.
+      const rows = this.row(label);
+      await rows.first().waitFor({ timeout: 5000 });
+      const exact = rows.filter({ has: this.page.getByText(label, { exact: true }) });
+      await ((await exact.count()) > 0 ? exact : rows).first().click({ timeout: 5000 });
+    } catch (error) {
+      if (triesLeft === 0) throw error;
+      await this.page.keyboard.press('Escape');
+      await this.search(query, label, triesLeft - 1);
+    }
+  }
+}
