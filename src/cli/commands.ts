@@ -12,4 +12,5 @@ export const commands: Record<string, () => Promise<CommandModule>> = {
   apply: () => import('./commands/apply'),
   replay: () => import('./commands/replay'),
   report: () => import('./commands/report'),
+  stats: () => import('./commands/stats'),
 };

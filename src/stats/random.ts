@@ -1,0 +1,32 @@
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+
+/** Seeded draws, so that the same data always gives the same report. */
+export class Random {
+  private readonly generator: ReturnType<typeof xoroshiro128plus>;
+
+  constructor(seed = 1) {
+    this.generator = xoroshiro128plus(seed);
+    // The first draws of nearby seeds are alike.
+    this.generator.jump();
+  }
+
+  /** A whole number from 0 up to, but not including, `limit`. */
+  below(limit: number): number {
+    return uniformInt(this.generator, 0, limit - 1);
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.below(items.length)] as Item;
+  }
+
+  shuffled<Item>(items: readonly Item[]): Item[] {
+    const order: Item[] = [];
+    for (const item of items) {
+      const place = this.below(order.length + 1);
+      order.push(place === order.length ? item : (order[place] as Item));
+      order[place] = item;
+    }
+    return order;
+  }
+}
