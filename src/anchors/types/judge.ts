@@ -1,5 +1,6 @@
 import { listOf, plural } from '../../support/text';
 import type { AnchorResult, Finding } from '../../trace/findings';
+import { pairUp } from '../pair-up';
 import type { Snapshot, TypeProblem } from './snapshot';
 
 export interface Baseline extends Snapshot {
@@ -20,7 +21,6 @@ export interface Comparison {
 
 const maxNamed = 3;
 
-/** From the surest sign that two errors are the same one to the weakest. */
 const identities: readonly ((problem: TypeProblem) => string)[] = [
   ({ wording, site }) => wording + site,
   ({ site }) => site,
@@ -30,7 +30,7 @@ const identities: readonly ((problem: TypeProblem) => string)[] = [
 export function judge(comparison: Comparison): AnchorResult {
   const { targets, start, now, hasHistory } = comparison;
   const lost = new Set(lostFiles(comparison));
-  const { added, gone } = pairUp([...start.problems, ...start.hidden], now.problems);
+  const { added, gone } = pairUp([...start.problems, ...start.hidden], now.problems, identities);
   const unread = new Set(start.problems.filter(({ blocks }) => blocks).map(fileOf));
   const findings: Finding[] = [];
   const excused: Finding[] = [];
@@ -65,30 +65,6 @@ function lostFiles({ targets, deleted, start, now }: Comparison): string[] {
 /** A tsconfig that was already broken is a broken environment, unless it is what was asked about. */
 function isInTarget({ file = '', category }: Finding, targets: readonly string[]): boolean {
   return targets.length === 0 ? category !== 'compiler-config' : targets.includes(file);
-}
-
-/** Matches old errors to present ones, one to one, and returns those left over on each side. */
-function pairUp(
-  before: readonly TypeProblem[],
-  after: readonly TypeProblem[],
-): { added: Set<TypeProblem>; gone: Set<TypeProblem> } {
-  const added = new Set(after);
-  const gone = new Set(before);
-  for (const identify of identities) {
-    const waiting = new Map<string, TypeProblem[]>();
-    for (const problem of gone) {
-      const alike = waiting.get(identify(problem)) ?? [];
-      alike.push(problem);
-      waiting.set(identify(problem), alike);
-    }
-    for (const problem of added) {
-      const match = waiting.get(identify(problem))?.pop();
-      if (!match) continue;
-      added.delete(problem);
-      gone.delete(match);
-    }
-  }
-  return { added, gone };
 }
 
 function conclude(

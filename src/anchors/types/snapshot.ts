@@ -2,6 +2,7 @@ import { hashOf } from '../../support/hash';
 import { clip, LineIndex, oneLine, type Span } from '../../support/text';
 import type { Finding } from '../../trace/findings';
 import { readThrough, type Overlay } from '../../workspace/overlay';
+import { createFingerprinter } from '../fingerprinter';
 import { categoryOf } from './categories';
 import type { Diagnostic } from './compiler';
 import { isChecked } from './coverage';
@@ -47,12 +48,16 @@ export async function takeSnapshot(
     return source;
   }
 
-  // Two projects that share a file report its errors twice.
+  const fingerprintOf = createFingerprinter();
   const problems = new Map<string, TypeProblem>();
   for (const { diagnostics, stoppedEarly } of projects) {
     for (const diagnostic of diagnostics) {
+      // Two projects that share a file report its errors twice.
+      if (problems.has(formatDiagnostic(diagnostic))) continue;
       const source = diagnostic.place && (await sourceOf(diagnostic.place.file));
-      problems.set(formatDiagnostic(diagnostic), problemOf(diagnostic, stoppedEarly, source));
+      const problem = problemOf(diagnostic, stoppedEarly, source);
+      problem.finding.fingerprint = fingerprintOf(problem.wording);
+      problems.set(formatDiagnostic(diagnostic), problem);
     }
   }
 
@@ -61,7 +66,7 @@ export async function takeSnapshot(
     const { text } = await sourceOf(target);
     if (projects.some((project) => isChecked(project, target, text))) checked.push(target);
   }
-  return { projects, problems: numberRepeats([...problems.values()]), checked };
+  return { projects, problems: [...problems.values()], checked };
 }
 
 function problemOf(diagnostic: Diagnostic, blocks: boolean, source?: Source): TypeProblem {
@@ -95,15 +100,4 @@ function spanOf(place: NonNullable<Diagnostic['place']>, { text, lines }: Source
   const start = Math.min(lines.startOf(place.line) + place.column - 1, text.length);
   const word = /^[\p{L}\p{N}_$]+/u.exec(text.slice(start, start + 200));
   return { start, end: Math.min(start + (place.length ?? word?.[0].length ?? 1), text.length) };
-}
-
-/** The same error twice in a file is two findings, so that fixing one of them is progress. */
-function numberRepeats(problems: readonly TypeProblem[]): TypeProblem[] {
-  const counts = new Map<string, number>();
-  return problems.map((problem) => {
-    const count = counts.get(problem.wording) ?? 0;
-    counts.set(problem.wording, count + 1);
-    const fingerprint = hashOf(problem.wording, String(count));
-    return { ...problem, finding: { ...problem.finding, fingerprint } };
-  });
 }
