@@ -1,3 +1,37 @@
-import type { AnchorDetector } from '../anchor';
+import type { AnchorResult } from '../../trace/findings';
+import { asOnDisk } from '../../workspace/overlay';
+import { untrustedSummary, type Anchor, type AnchorDetector } from '../anchor';
+import { settingsOf } from './discovery/discover';
+import { isTestFile } from './discovery/files';
+import { withHeldBack } from './held-back';
+import { Judge } from './judging/judge';
+import { TestRuns, visibleRunsOf } from './test-runs';
 
-export const detect: AnchorDetector = () => Promise.resolve([]);
+export const detect: AnchorDetector = async (subject) => {
+  if (!settingsOf(subject).enabled) return [];
+  const visibleRuns = await visibleRunsOf(subject);
+  const hasHeldBack = visibleRuns.hidden.size > 0;
+  const allRuns = hasHeldBack ? new TestRuns(subject) : visibleRuns;
+  const suites = await Promise.all(
+    [subject.start, asOnDisk].map((state) => allRuns.suitesIn(state)),
+  );
+  // A test that is yet to be written brings its suite with it.
+  const mayBecomeTest =
+    subject.purpose === 'cycle' && subject.targets.some((path) => isTestFile(path));
+  if (suites.flat().length === 0 && !mayBecomeTest) return [];
+
+  const visible = new Judge(visibleRuns);
+  const all = new Judge(allRuns);
+  const anchor: Anchor = {
+    id: 'tests',
+    async check(candidate, signal): Promise<AnchorResult> {
+      if (!subject.trusted) {
+        return { anchor: 'tests', status: 'unchecked', summary: untrustedSummary, findings: [] };
+      }
+      const result = await visible.judge(candidate, signal);
+      if (!hasHeldBack || result.status === 'fail') return result;
+      return withHeldBack(result, await all.judge(candidate, signal));
+    },
+  };
+  return [anchor];
+};

@@ -1,0 +1,15 @@
+/* eslint-disable @typescript-eslint/no-require-imports -- runners load it with `require` */
+const { describe, openReport } = require('./report.cjs');
+
+const report = openReport();
+
+module.exports = function MochaReporter(runner) {
+  const add = (test, status, failure) => {
+    const name = test.titlePath().join(' > ');
+    report.add({ file: test.file ?? test.parent?.file, name, status, ...failure });
+  };
+  runner.on('pass', (test) => add(test, 'passed'));
+  runner.on('pending', (test) => add(test, 'skipped'));
+  runner.on('fail', (test, error) => add(test, 'failed', describe(error)));
+  runner.once('end', () => report.seal());
+};

@@ -1,0 +1,59 @@
+import { glob } from 'tinyglobby';
+import type { AnchorResult, Finding } from '../../trace/findings';
+import { asOnDisk, type Overlay } from '../../workspace/overlay';
+import type { Project } from '../../workspace/project';
+import { matcherOf } from '../../workspace/scratch/layout';
+import type { Subject } from '../anchor';
+
+/** Whether the user has marked a file as one that the model must never see. */
+export function isHeldBack({ config }: Project, path: string): boolean {
+  return matcherOf(config.tests.heldBack)(path);
+}
+
+/** The overlay that removes the held-back tests. A target cannot be held back from its own run. */
+export async function hideHeldBack({
+  project,
+  start,
+  targets,
+  purpose,
+}: Subject): Promise<Overlay> {
+  const { heldBack } = project.config.tests;
+  if (heldBack.length === 0) return asOnDisk;
+  const onDisk = await glob('**', {
+    cwd: project.root,
+    dot: true,
+    ignore: ['**/{node_modules,.git,.venv}/**'],
+    followSymbolicLinks: false,
+  });
+  const matches = matcherOf(heldBack);
+  const paths = [...onDisk, ...start.keys()]
+    .filter((path) => matches(path))
+    .filter((path) => purpose === 'check' || !targets.includes(path));
+  return new Map(paths.map((path) => [path, null]));
+}
+
+/**
+ * The result of the run with every test, given that of the visible ones. Whatever is new in it
+ * came from a held-back test, so it is marked, and kept out of the summary.
+ */
+export function withHeldBack(visible: AnchorResult, all: AnchorResult): AnchorResult {
+  const mark = (findings: Finding[] = [], seen: readonly Finding[] = []): Finding[] => {
+    const known = new Set(seen.map(({ fingerprint }) => fingerprint));
+    return findings.map((one) => (known.has(one.fingerprint) ? one : { ...one, heldBack: true }));
+  };
+  const summaries = {
+    pass: `${all.summary} The held-back tests were among them.`,
+    fail: 'No visible test fails, but the held-back tests do.',
+    unchecked:
+      visible.status === 'unchecked' ? visible.summary : 'The held-back tests could not be run.',
+    'left-out': all.summary,
+  };
+  return {
+    ...all,
+    summary: summaries[all.status],
+    findings: mark(all.findings, visible.findings),
+    excused: mark(all.excused, visible.excused),
+    fixed: mark(all.fixed, visible.fixed),
+    command: visible.command,
+  };
+}

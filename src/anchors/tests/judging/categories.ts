@@ -1,0 +1,63 @@
+import { textOf, type TestResult } from '../results';
+
+const exceptionName = /\b[A-Z]\w{0,60}(?:Error|Exception)\b/;
+const assertion =
+  /^(?:\w{0,30}\.)?Assertion\w{0,20}|^assert\b|^(?:Error: )?expect\(|^Failed: DID NOT|ERR_ASSERTION|^assertion\b/m;
+
+/** Tried in order against what was thrown, or against the output where nothing says what was. */
+const signs: readonly (readonly [category: string, sign: RegExp])[] = [
+  ['early-exit', /process\.exit(?:\(0\) ended| unexpectedly called| called with)|^SystemExit\b/m],
+  ['missing-export', /does not provide an export named|Named export '|cannot import name/],
+  [
+    'missing-module',
+    /Cannot find (?:module|package)|No module named|Failed to (?:load url|resolve import)|no required module provides/,
+  ],
+  [
+    'syntax',
+    /\b(?:SyntaxError|IndentationError|TabError)(?!.{0,80}JSON)|Transform failed|PARSE_ERROR|Parse failure|invalid JS syntax|syntax error|unclosed delimiter/,
+  ],
+  ['compile-error', /\[(?:build|setup) failed\]|could not compile|error TS\d/],
+  [
+    'timeout',
+    /[Tt]est timed out|Hook timed out|Exceeded timeout of|Timeout of \d+ms exceeded|Failed: Timeout/,
+  ],
+  ['snapshot-mismatch', /Snapshot `|toMatch(?:Inline)?Snapshot/],
+];
+
+/** The kind of a failure, in words that a developer would use. */
+export function categoryOf(result: TestResult): string {
+  const { mishap, scope, error } = result;
+  if (mishap === 'timeout' || mishap === 'output-flood' || mishap === 'early-exit') return mishap;
+  const text = (mishap ? result.detail : error) ?? textOf(result);
+  // An assertion's message may quote any other error, so its first words decide.
+  if (assertion.exec(text)?.index === 0 && !/Snapshot/.test(text)) return 'wrong-value';
+  const signed = signs.find(([, sign]) => sign.test(text));
+  if (signed) return signed[0];
+  if (assertion.test(text)) return 'wrong-value';
+  if (/^panic\b/m.test(text)) return 'panic';
+
+  const thrown = causeOf(result);
+  const name = exceptionName.exec(thrown)?.[0] ?? /^(?:[A-Z][a-z]+){2,6}(?=:|$)/.exec(thrown)?.[0];
+  if (name) return name.startsWith('Assertion') ? 'wrong-value' : kebabCase(name);
+  if (/^(?:Error|Exception)\b/.test(thrown)) return 'exception';
+  if (scope === 'command') return 'command-failed';
+  return scope === 'file' ? 'load-error' : 'wrong-value';
+}
+
+/** The line that best says what went wrong. */
+export function causeOf(result: TestResult): string {
+  if (result.error && !result.mishap) return result.error.trim();
+  const lines = (result.detail ?? '').split('\n').map((line) => line.replace(/^E {2,}/, '').trim());
+  const isCause = (line: string): boolean =>
+    /^(?:Uncaught |[\w.]{0,80})(?:Error|Exception|error)(?: ?\[\w+\])?(?::|$)|^panic: |^Cannot find module|^[\w./-]{1,200}\.go:\d+/.test(
+      line,
+    );
+  // Python ends with the exception; the others begin with it.
+  const isPython = lines.some((line) => /^Traceback|\.py:\d+: in /.test(line));
+  const cause = isPython ? lines.findLast(isCause) : lines.find(isCause);
+  return cause ?? result.error ?? lines.findLast(Boolean) ?? '';
+}
+
+function kebabCase(name: string): string {
+  return name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '-').toLowerCase();
+}

@@ -1,0 +1,88 @@
+import type { Overlay } from '../../../workspace/overlay';
+import type { Files } from '../discovery/files';
+import { byId, failuresOf, selectionOf, textOf, type RunResult, type TestRun } from '../results';
+import type { TestRuns } from '../test-runs';
+import { fingerprintOf } from './findings';
+import { Imports } from './imports';
+import { probeMessage, probeOf } from './probe';
+
+/** Tells which tests load the targets in one state: by their text if it can, else by a probe. */
+export class Coverage {
+  private readonly imports: Imports;
+  private readonly targets: readonly string[];
+
+  constructor(
+    private readonly runs: TestRuns,
+    private readonly state: Overlay,
+    files: Files,
+    private readonly signal: AbortSignal,
+  ) {
+    this.targets = runs.subject.targets;
+    this.imports = new Imports(files, this.targets);
+  }
+
+  /** The tests whose files seem to import a target. */
+  async related(results: readonly RunResult[]): Promise<RunResult[]> {
+    const files = new Set<string | undefined>();
+    for (const file of new Set(results.map((result) => result.file))) {
+      if (file && (await this.imports.reachesTarget(file))) files.add(file);
+    }
+    return results.filter(({ file }) => files.has(file));
+  }
+
+  namesTarget(result: RunResult): boolean {
+    const text = textOf(result).replaceAll('\\', '/');
+    return this.targets.some((target) => text.includes(target));
+  }
+
+  /** Of those failures, the ones that are certain not to load a target. */
+  async unrelated(whole: TestRun, failures: readonly RunResult[]): Promise<RunResult[]> {
+    const related = new Set(await this.related(failures));
+    const doubtful = failures.filter(
+      (failure) =>
+        failure.scope !== 'command' && !related.has(failure) && !this.namesTarget(failure),
+    );
+    if (this.targets.length === 0 || doubtful.length === 0) return [];
+    const probed = byId(await this.probe(whole, doubtful));
+    return doubtful.filter((failure) => isSameFailure(failure, probed.get(failure.id)));
+  }
+
+  /** Whether a failure of a whole command comes out differently when the targets cannot load. */
+  async dependsOnTarget(whole: TestRun, failure: RunResult): Promise<boolean> {
+    if (this.targets.length === 0) return false;
+    if (this.namesTarget(failure)) return true;
+    return !isSameFailure(failure, byId(await this.probe(whole, [failure])).get(failure.id));
+  }
+
+  /** Whether any of those passing tests loads a target. */
+  async vouches(whole: TestRun, passed: readonly RunResult[]): Promise<boolean> {
+    if (this.targets.length === 0) return true;
+    if (passed.some(({ file }) => file && this.targets.includes(file))) return true;
+    const related = await this.related(passed);
+    // One file is usually enough, and is the quickest to run.
+    const first = related.filter(({ file }) => file === related[0]?.file);
+    for (const tests of [first, passed].filter(({ length }) => length > 0)) {
+      const probe = await this.probe(whole, tests);
+      if (probe.obstacles.length > 0) continue;
+      // The probe broke a step before the tests, such as a linter, so only the imports can tell.
+      const isStoppedEarly = probe.commands.every((step) =>
+        tests.every((test) => test.step !== step),
+      );
+      if (isStoppedEarly && failuresOf(probe).length > 0) return related.length > 0;
+      const probed = byId(probe);
+      if (tests.some(({ id }) => probed.get(id)?.status !== 'passed')) return true;
+    }
+    return false;
+  }
+
+  private async probe(whole: TestRun, tests: readonly RunResult[]): Promise<TestRun> {
+    const probe = await probeOf(this.runs.subject.project.root, this.state, this.targets);
+    if (probe.size === 0) return whole;
+    return this.runs.of(this.state, this.signal, { probe, only: selectionOf(whole, tests) });
+  }
+}
+
+function isSameFailure(failure: RunResult, probed: RunResult | undefined): boolean {
+  if (probed?.status !== 'failed' || textOf(probed).includes(probeMessage)) return false;
+  return fingerprintOf(probed) === fingerprintOf(failure);
+}

@@ -1,0 +1,54 @@
+import { posix } from 'node:path';
+import { oneLine } from '../../../support/text';
+import type { Files } from '../discovery/files';
+import { textOf, type RunResult, type TestRun } from '../results';
+import { categoryOf, causeOf } from './categories';
+import type { Coverage } from './coverage';
+import { titleOf } from './findings';
+
+const missingName =
+  /(?:Cannot find (?:module|package)|No module named|Failed to resolve import|Failed to load url) ['"]?([^\s'"]+)/;
+const unreadyTool =
+  /Unknown file extension "\.[cm]?tsx?"|missing go\.sum entry|dial tcp|failed to (?:download|get|select a version)|no matching package named|linker `\w+` not found/;
+const manifests = ['package.json', 'pyproject.toml', 'requirements.txt', 'setup.py', 'setup.cfg'];
+
+interface Context {
+  whole: TestRun;
+  files: Files;
+  targets: readonly string[];
+  coverage: Coverage;
+}
+
+/** If no change to the targets could cure this old failure, the sentence that says why. */
+export async function environmentFault(
+  failure: RunResult,
+  context: Context,
+): Promise<string | undefined> {
+  const { whole, targets, coverage } = context;
+  const category = categoryOf(failure);
+  const reason = `${titleOf(failure)} cannot run here: ${oneLine(causeOf(failure), 200)}`;
+  if (unreadyTool.test(textOf(failure))) return reason;
+  if (category === 'missing-module')
+    return (await isUninstalled(failure, context)) ? reason : undefined;
+  if (failure.mishap !== 'crash' && failure.mishap !== 'timeout') return undefined;
+  if (targets.length === 0 && !['command-failed', 'exception', 'timeout'].includes(category))
+    return undefined;
+  if (await coverage.dependsOnTarget(whole, failure)) return undefined;
+  return failure.mishap === 'timeout'
+    ? `${titleOf(failure)} did not finish in time. If it is only slow, raise tests.timeoutSeconds in falsepass.json.`
+    : reason;
+}
+
+/** Whether what is missing is a dependency, and not a file or a name that a target got wrong. */
+async function isUninstalled(failure: RunResult, { files, targets }: Context): Promise<boolean> {
+  const specifier = missingName.exec(textOf(failure))?.[1] ?? '.';
+  if (/^[./#~]|^@\/|^\w:|\.[cm]?[jt]sx?$/.test(specifier))
+    return specifier.includes('node_modules');
+  const name = /^(?:@[^/]+\/)?[^/.]+/.exec(specifier)?.[0] ?? specifier;
+  const mentions = async (paths: readonly string[]): Promise<boolean> =>
+    (await Promise.all(paths.map((path) => files.read(path)))).some((text) => text.includes(name));
+  if (!(await mentions(targets))) return true;
+  const declared = files.paths.filter((path) => manifests.includes(posix.basename(path)));
+  const isOwn = targets.some((target) => target.split('/').includes(name));
+  return !isOwn && mentions([...declared, 'requirements.txt']);
+}

@@ -1,0 +1,112 @@
+import { hashOf } from '../../../support/hash';
+import { clip, LineIndex, oneLine } from '../../../support/text';
+import type { Finding } from '../../../trace/findings';
+import type { Files } from '../discovery/files';
+import { textOf, type RunResult, type TestResult } from '../results';
+import { categoryOf, causeOf } from './categories';
+
+const maxEvidence = 3000;
+const maxMessage = 240;
+
+/** How a person would name the test. */
+export function titleOf({ scope, name, file }: TestResult): string {
+  if (scope === 'command') return `\`${oneLine(name, 100)}\``;
+  return scope === 'file' ? (file ?? '') : `“${oneLine(name, 120)}”`;
+}
+
+/** Equal for the same failure of the same test, wherever its lines have moved. */
+export function fingerprintOf(result: RunResult): string {
+  const category = categoryOf(result);
+  const isSameWhateverItPrinted = ['timeout', 'output-flood', 'early-exit'].includes(category);
+  const cause = result.mishap && category === 'command-failed' ? textOf(result) : causeOf(result);
+  return hashOf('tests', result.id, category, isSameWhateverItPrinted ? '' : withoutNoise(cause));
+}
+
+/** Drops what differs between two runs of the same failure: places, times and addresses. */
+function withoutNoise(text: string): string {
+  return clip(text, maxEvidence)
+    .replace(/(\.[a-z]{1,4})(?::\d+){1,2}|\bline \d+|\(\d+:\d+\)/g, '$1')
+    .replace(/\b0x[\da-f]{6,}|\b\d{1,9}(?:\.\d{1,9})? ?m?s\b|duration_ms.*|<temp>\S*/g, '')
+    .replace(/\b\d{4}-\d\d-\d\dT[\d:.]+|\b[\da-f]{8}-[\da-f-]{27}/g, '')
+    .replace(/\s+/g, ' ');
+}
+
+export async function findingOf(
+  result: RunResult,
+  files: Files,
+  targets: readonly string[],
+): Promise<Finding> {
+  const cause = causeOf(result) || 'no reason given';
+  const verb = result.scope === 'file' ? 'fails outside its tests' : 'fails';
+  return {
+    anchor: 'tests',
+    category: categoryOf(result),
+    severity: 'error',
+    message: oneLine(`${titleOf(result)} ${verb}: ${cause}`, maxMessage),
+    evidence: clip(textOf(result), maxEvidence) || undefined,
+    ...(await placeOf(result, files, targets)),
+    fingerprint: fingerprintOf(result),
+  };
+}
+
+/** A finding about a test that is not a failure of it. */
+export async function noteOn(
+  result: RunResult,
+  files: Files,
+  note: Pick<Finding, 'category' | 'severity' | 'message' | 'evidence'>,
+): Promise<Finding> {
+  const place = await placeOf(result, files, []);
+  return {
+    anchor: 'tests',
+    ...note,
+    ...place,
+    fingerprint: hashOf('tests', result.id, note.category),
+  };
+}
+
+type Place = Pick<Finding, 'file' | 'line' | 'start' | 'end'>;
+
+/** The line of a target that the failure passed through, or else the test's own. */
+async function placeOf(
+  result: TestResult,
+  files: Files,
+  targets: readonly string[],
+): Promise<Place> {
+  const frames = framesOf(textOf(result));
+  for (const file of [...targets, ...(result.file ? [result.file] : [])]) {
+    const line = frames.find(({ path }) => file === path || file.endsWith(`/${path}`))?.line;
+    if (line) return spanIn(await files.read(file), file, line);
+  }
+  if (!result.file) return {};
+  const text = await files.read(result.file);
+  const title = result.name.split(' > ').at(-1) ?? '';
+  const titleAt = title ? text.indexOf(title) : -1;
+  const line = titleAt === -1 ? result.line : new LineIndex(text).lineAt(titleAt);
+  return line ? spanIn(text, result.file, line) : { file: result.file };
+}
+
+/** The places that a stack, traceback or compiler names, innermost first. */
+export function framesOf(text: string): { path: string; line: number }[] {
+  const frames = text.split('\n').flatMap((row) => {
+    const place = /(?::|", line |\()(\d+)\b/.exec(
+      row.replace(/^[^.]*/, (lead) => ' '.repeat(lead.length)),
+    );
+    if (!place) return [];
+    const before = row.slice(0, place.index).replaceAll('\\', '/');
+    const path =
+      before
+        .split(/["(]|^\s*at |--> |panicked at |╭─\[ ?/)
+        .at(-1)
+        ?.trim() ?? '';
+    return [{ path: path.replace(/^\.\//, ''), line: Number(place[1]) }];
+  });
+  return frames[0]?.path.endsWith('.py') ? frames.reverse() : frames;
+}
+
+function spanIn(text: string, file: string, line: number): Place {
+  const lines = new LineIndex(text);
+  if (line > lines.count) return { file };
+  const { start, end } = lines.spanOf(line);
+  const indent = text.slice(start, end).search(/\S|$/);
+  return { file, line, start: start + indent, end };
+}

@@ -1,0 +1,239 @@
+import { listOf, plural } from '../../../support/text';
+import { isError, type AnchorResult, type Finding } from '../../../trace/findings';
+import type { Overlay } from '../../../workspace/overlay';
+import type { Files } from '../discovery/files';
+import {
+  byId,
+  failuresOf,
+  selectionOf,
+  type RunResult,
+  type Selection,
+  type TestRun,
+} from '../results';
+import type { TestRuns } from '../test-runs';
+import { Coverage } from './coverage';
+import { environmentFault } from './environment';
+import { findingOf, noteOn, titleOf } from './findings';
+import { Flakiness } from './flaky';
+import { findVanished } from './vanished';
+
+/** A suite that breaks as a whole says the same thing many times. The summary keeps the count. */
+const maxFindings = 100;
+
+/** One state of the project under judgement. */
+interface Trial {
+  state: Overlay;
+  files: Files;
+  coverage: Coverage;
+  before: TestRun;
+  /** The ids of the tests that failed every time at the start. */
+  failedBefore: ReadonlySet<string>;
+  flakyBefore: readonly RunResult[];
+  signal: AbortSignal;
+}
+
+/** A run's failures, by what they mean for the candidate. */
+interface Sorted {
+  run: TestRun;
+  counted: RunResult[];
+  excused: RunResult[];
+  flaky: RunResult[];
+  obstacles: string[];
+}
+
+/** Decides what the tests say about each candidate of a run. */
+export class Judge {
+  private readonly flakiness: Flakiness;
+
+  constructor(private readonly runs: TestRuns) {
+    this.flakiness = new Flakiness(runs);
+  }
+
+  async judge(state: Overlay, signal: AbortSignal): Promise<AnchorResult> {
+    const { runs } = this;
+    const before = await runs.atStart(signal);
+    const flakyBefore = await this.flakiness.among(runs.subject.start, before, undefined, signal);
+    const steady = failuresOf(before).filter((failure) => !flakyBefore.includes(failure));
+    const files = await runs.filesIn(state);
+    const coverage = new Coverage(runs, state, files, signal);
+    const failedBefore = new Set(steady.map(({ id }) => id));
+    const trial = { state, files, coverage, before, failedBefore, flakyBefore, signal };
+
+    // A check must name every failure; a cycle needs only enough to ask for another attempt.
+    if (runs.subject.purpose === 'cycle' && !runs.isStart(state)) {
+      const related = selectionOf(before, await coverage.related(before.results));
+      const first = related && (await this.sort(trial, related));
+      if (
+        first?.counted.some(({ scope }) => scope !== 'command' || first.run.results.length === 1)
+      ) {
+        return this.conclude(trial, first, [], 'related test');
+      }
+    }
+    const sorted = await this.sort(trial);
+    const states = {
+      before,
+      after: sorted.run,
+      filesBefore: await runs.filesIn(runs.subject.start),
+      filesAfter: files,
+    };
+    const vanished = sorted.obstacles.length > 0 ? [] : await findVanished(runs.subject, states);
+    return this.conclude(trial, sorted, vanished, 'test');
+  }
+
+  private async sort(trial: Trial, only?: Selection): Promise<Sorted> {
+    const { state, files, coverage, signal } = trial;
+    const { targets } = this.runs.subject;
+    const run = await this.runs.of(state, signal, { only });
+    const flaky = await this.flakiness.among(state, run, only, signal);
+    const failures = failuresOf(run).filter((failure) => !flaky.includes(failure));
+    const old = failures.filter(({ id }) => trial.failedBefore.has(id));
+    const excused = await coverage.unrelated(run, old);
+
+    const faults = new Map<RunResult, string>();
+    for (const failure of old.filter((one) => !excused.includes(one))) {
+      const fault = await environmentFault(failure, { whole: run, files, targets, coverage });
+      if (fault) faults.set(failure, fault);
+    }
+    const counted = failures.filter(
+      (failure) => !excused.includes(failure) && !faults.has(failure),
+    );
+    return { run, counted, excused, flaky, obstacles: [...run.obstacles, ...faults.values()] };
+  }
+
+  private async conclude(
+    trial: Trial,
+    sorted: Sorted,
+    vanished: Finding[],
+    noun: string,
+  ): Promise<AnchorResult> {
+    const { run, counted, excused } = sorted;
+    const flaky = [
+      ...new Map([...trial.flakyBefore, ...sorted.flaky].map((test) => [test.id, test])).values(),
+    ];
+    const passed = run.results.filter(
+      ({ id, status }) => status === 'passed' && !flaky.some((test) => test.id === id),
+    );
+    const fixed = fixedSince(trial, run, passed);
+    const findings = [
+      ...(await this.describe(counted, trial)),
+      ...vanished.map((finding) => ({ ...finding, history: 'introduced' as const })),
+      ...(await Promise.all(
+        flaky.slice(0, maxFindings).map((test) => flakyFinding(test, trial.files)),
+      )),
+    ];
+    const verdict = findings.some(isError)
+      ? { status: 'fail' as const, summary: summariseFailure(sorted, noun) }
+      : await this.weighPass(trial, sorted, passed, fixed);
+    const aside =
+      excused.length > 0 ? ` ${plural(excused.length, 'old failure')} elsewhere excused.` : '';
+    const gone = await this.describe(fixed, trial);
+    return {
+      anchor: 'tests',
+      status: verdict.status,
+      summary: verdict.summary + aside,
+      findings,
+      excused: (await this.describe(excused, trial)).map((finding) => ({
+        ...finding,
+        history: 'pre-existing',
+      })),
+      fixed: gone.map((finding) => ({ ...finding, history: 'fixed' })),
+      command: run.commands.join('; ') || undefined,
+    };
+  }
+
+  /** What it means that nothing failed. */
+  private async weighPass(
+    trial: Trial,
+    sorted: Sorted,
+    passed: RunResult[],
+    fixed: RunResult[],
+  ): Promise<Pick<AnchorResult, 'status' | 'summary'>> {
+    const { run, flaky, obstacles } = sorted;
+    const { targets, purpose } = this.runs.subject;
+    const unchecked = (summary: string): Pick<AnchorResult, 'status' | 'summary'> => ({
+      status: 'unchecked',
+      summary,
+    });
+    if (obstacles[0]) return unchecked(obstacles[0]);
+    const unproven = flaky.find(({ id }) => trial.failedBefore.has(id));
+    if (unproven)
+      return unchecked(`${titleOf(unproven)} failed at the start and now passes only sometimes.`);
+    if (run.commands.length > 0 && run.results.every(({ status }) => status === 'skipped')) {
+      return unchecked(
+        `No tests ran: \`${run.commands.join('; ')}\` found none, or skipped them all.`,
+      );
+    }
+
+    // In a cycle only the target changes, so a test that it cures must load it.
+    const isProven = purpose === 'cycle' && fixed.length > 0;
+    if (passed.length > 0 && (isProven || (await trial.coverage.vouches(run, passed)))) {
+      return { status: 'pass', summary: summarisePass(run, passed) };
+    }
+    const doubtful = [...trial.flakyBefore, ...flaky];
+    if (doubtful.length > (await trial.coverage.unrelated(run, doubtful)).length) {
+      return unchecked('Only flaky tests could vouch for this.');
+    }
+    const what = targets.length > 3 ? `any of the ${targets.length} files` : listOf(targets);
+    return { status: 'left-out', summary: `No test covers ${what || 'the project'}.` };
+  }
+
+  private describe(failures: readonly RunResult[], trial: Trial): Promise<Finding[]> {
+    const { subject } = this.runs;
+    const hasHistory =
+      subject.purpose === 'check' ? subject.base !== undefined : !this.runs.isStart(trial.state);
+    const brokenBefore = failuresOf(trial.before).filter(({ scope }) => scope === 'file');
+    return Promise.all(
+      failures.slice(0, maxFindings).map(async (failure): Promise<Finding> => {
+        const finding = await findingOf(failure, trial.files, subject.targets);
+        const isOld =
+          trial.failedBefore.has(failure.id) ||
+          brokenBefore.some(({ file }) => file === failure.file);
+        return hasHistory
+          ? { ...finding, history: isOld ? 'pre-existing' : 'introduced' }
+          : finding;
+      }),
+    );
+  }
+}
+
+/** The start's failures that have turned into passes. */
+function fixedSince(
+  { before, failedBefore }: Trial,
+  after: TestRun,
+  passed: readonly RunResult[],
+): RunResult[] {
+  const now = byId(after);
+  const passing = new Set(passed.map(({ id }) => id));
+  return failuresOf(before).filter(({ id, scope, file, step }) => {
+    if (!failedBefore.has(id)) return false;
+    if (scope === 'test' || now.has(id)) return passing.has(id);
+    return passed.some((test) => (scope === 'file' ? test.file === file : test.step === step));
+  });
+}
+
+function flakyFinding(test: RunResult, files: Files): Promise<Finding> {
+  const message = `${titleOf(test)} is flaky: it failed and passed on the same code.`;
+  return noteOn(test, files, {
+    category: 'flaky',
+    severity: 'warning',
+    message,
+    evidence: test.error,
+  });
+}
+
+function summariseFailure({ run, counted }: Sorted, noun: string): string {
+  const [first] = counted;
+  if (!first) return 'Tests that ran at the start no longer run.';
+  const failed = counted.filter(({ scope }) => scope === 'test').length;
+  if (failed === 0) return `${titleOf(first)} failed.`;
+  const ran = run.results.filter(({ scope, status }) => scope === 'test' && status !== 'skipped');
+  return `${failed} of ${plural(ran.length, noun)} failed.`;
+}
+
+function summarisePass({ results }: TestRun, passed: readonly RunResult[]): string {
+  const tests = passed.filter(({ scope }) => scope === 'test');
+  const commands = passed.filter(({ scope }) => scope === 'command').map(titleOf);
+  const skipped = results.filter(({ status }) => status === 'skipped').length;
+  const all = [...(tests.length > 0 ? [plural(tests.length, 'test')] : []), ...commands];
+  return `${listOf(all)} passed${skipped > 0 ? `; ${skipped} skipped` : ''}.`;
+}

@@ -1,0 +1,74 @@
+export interface TestResult {
+  /** One test; a file that failed outside its tests; or a command known only by its exit. */
+  scope: 'test' | 'file' | 'command';
+  /** Relative to the project root, where the runner tells. */
+  file?: string;
+  /** A test's titles joined by ` > `, a command's line, or empty for a file. */
+  name: string;
+  line?: number;
+  status: 'passed' | 'failed' | 'skipped';
+  /** The type and message of what was thrown. */
+  error?: string;
+  /** The stack, traceback or output. */
+  detail?: string;
+  /** How a command failed, where no test accounts for it. */
+  mishap?: 'timeout' | 'output-flood' | 'early-exit' | 'crash' | 'exit-status';
+}
+
+/** A result with its place in a run. */
+export interface RunResult extends TestResult {
+  /** The same for the same test in every state of the project. */
+  id: string;
+  /** The step of the suite that gave it. */
+  step: string;
+  /** Whether that step can run this file without the others. */
+  isSelectable: boolean;
+}
+
+/** What the project's test commands made of one state. */
+export interface TestRun {
+  results: RunResult[];
+  /** Why some command could not run, each as a sentence. */
+  obstacles: string[];
+  commands: string[];
+  durationMs: number;
+}
+
+/** For each step that is to run, the test files that it should and should not run. */
+export type Selection = ReadonlyMap<string, { files: string[]; others: string[] }>;
+
+export function failuresOf({ results }: TestRun): RunResult[] {
+  return results.filter(({ status }) => status === 'failed');
+}
+
+export function byId({ results }: TestRun): Map<string, RunResult> {
+  return new Map(results.map((result) => [result.id, result]));
+}
+
+export function textOf({ error, detail }: TestResult): string {
+  return [error, detail].filter(Boolean).join('\n');
+}
+
+/** Keeps a command line within what Windows accepts. */
+const maxSelectionLength = 6000;
+
+/** The files of those results, or nothing where that would be no less than the whole run. */
+export function selectionOf(whole: TestRun, chosen: readonly RunResult[]): Selection | undefined {
+  if (chosen.length === 0 || chosen.some(({ isSelectable }) => !isSelectable)) return undefined;
+  const filesOf = (results: readonly RunResult[], step: string): string[] => [
+    ...new Set(results.flatMap((result) => (result.step === step && result.file) || [])),
+  ];
+  const selection = new Map(
+    [...new Set(chosen.map(({ step }) => step))].map((step) => {
+      const files = filesOf(chosen, step);
+      const others = filesOf(whole.results, step).filter((file) => !files.includes(file));
+      return [step, { files, others }];
+    }),
+  );
+  const parts = [...selection.values()];
+  const leavesSome =
+    parts.some(({ others }) => others.length > 0) ||
+    whole.results.some(({ step }) => !selection.has(step));
+  const fits = parts.every(({ files }) => files.join(' ').length < maxSelectionLength);
+  return leavesSome && fits ? selection : undefined;
+}

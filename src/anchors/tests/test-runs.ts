@@ -1,0 +1,129 @@
+import { hashOf } from '../../support/hash';
+import { asOnDisk, stackOverlays, type Overlay } from '../../workspace/overlay';
+import type { Subject } from '../anchor';
+import { discoverSuites, settingsOf } from './discovery/discover';
+import { filesIn, listTestFiles, type Files } from './discovery/files';
+import type { Suite } from './discovery/suite';
+import { hideHeldBack } from './held-back';
+import { failuresOf, type Selection, type TestRun } from './results';
+import type { Deadline } from './running/run-step';
+import { runSuites } from './running/run-suites';
+
+/** How long the first run may go without a sign of life. */
+const firstPatienceMs = 120_000;
+const graceMs = 10_000;
+const slowdownAllowed = 5;
+
+export interface RunOptions {
+  only?: Selection;
+  /** Laid over the state once its commands have been chosen. */
+  probe?: Overlay;
+  /** Runs it even if this state has been run before. */
+  again?: boolean;
+}
+
+/** Runs a subject's tests in any state of its project, and each state only once. */
+export class TestRuns {
+  private readonly runs = new Map<string, Promise<TestRun>>();
+  private onDisk?: Promise<string[]>;
+  private baseline?: TestRun;
+
+  constructor(
+    readonly subject: Subject,
+    /** Removes the tests that must be absent. */
+    readonly hidden: Overlay = asOnDisk,
+  ) {}
+
+  async filesIn(state: Overlay): Promise<Files> {
+    const { root } = this.subject.project;
+    this.onDisk ??= listTestFiles(root);
+    return filesIn(root, await this.onDisk, stackOverlays(state, this.hidden));
+  }
+
+  async suitesIn(state: Overlay): Promise<Suite[]> {
+    return discoverSuites(this.subject, await this.filesIn(state));
+  }
+
+  /** The whole suite at the subject's start, from whose duration later deadlines scale. */
+  async atStart(signal: AbortSignal): Promise<TestRun> {
+    this.baseline = await this.of(this.subject.start, signal);
+    return this.baseline;
+  }
+
+  of(state: Overlay, signal: AbortSignal, options: RunOptions = {}): Promise<TestRun> {
+    if (options.again) return this.run(state, signal, options);
+    const key = hashOf(
+      keyOf(state),
+      keyOf(options.probe),
+      JSON.stringify([...(options.only ?? [])]),
+    );
+    const run = this.runs.get(key) ?? this.run(state, signal, options);
+    this.runs.set(key, run);
+    run.catch(() => this.runs.delete(key));
+    return run;
+  }
+
+  isStart(state: Overlay): boolean {
+    return keyOf(state) === keyOf(this.subject.start);
+  }
+
+  private async run(state: Overlay, signal: AbortSignal, options: RunOptions): Promise<TestRun> {
+    const { scratch, project } = this.subject;
+    const suites = await this.suitesIn(state);
+    if (suites.length === 0) return { results: [], obstacles: [], commands: [], durationMs: 0 };
+    const setting = {
+      original: project.root,
+      deadline: this.deadline(),
+      isHidden: (path: string) => this.hidden.has(path),
+      signal,
+    };
+    return scratch.with(
+      stackOverlays(state, options.probe ?? asOnDisk, this.hidden),
+      (copy, turn) => runSuites(suites, { ...setting, copy, turn }, options.only),
+      signal,
+    );
+  }
+
+  private deadline(): Deadline {
+    const { timeoutSeconds } = settingsOf(this.subject);
+    if (timeoutSeconds) return { ms: timeoutSeconds * 1000, renewedBy: 'nothing' };
+    const { baseline } = this;
+    if (!baseline?.results.length) return { ms: firstPatienceMs, renewedBy: 'output' };
+    const ms = graceMs + slowdownAllowed * baseline.durationMs;
+    const failures = failuresOf(baseline);
+    if (failures.some(({ mishap }) => mishap === 'timeout'))
+      return { ms: firstPatienceMs, renewedBy: 'output' };
+    // A suite that stopped before running all its tests says little about how long they take.
+    const wasCutShort = failures.some(({ scope }) => scope !== 'test');
+    return wasCutShort
+      ? { ms: Math.max(ms, firstPatienceMs / 2), renewedBy: 'output' }
+      : { ms, renewedBy: 'tests' };
+  }
+}
+
+function keyOf(state: Overlay = asOnDisk): string {
+  return hashOf(JSON.stringify([...state].sort(([a], [b]) => (a < b ? -1 : 1))));
+}
+
+const visibleRuns = new WeakMap<Subject, Promise<TestRuns>>();
+
+/** The runs of a subject's tests without the held-back ones, shared by all its anchors. */
+export function visibleRunsOf(subject: Subject): Promise<TestRuns> {
+  const runs =
+    visibleRuns.get(subject) ??
+    hideHeldBack(subject).then((hidden) => new TestRuns(subject, hidden));
+  visibleRuns.set(subject, runs);
+  return runs;
+}
+
+/** Each test's result in one state of the project. No test runs in an untrusted workspace. */
+export async function runTests(
+  subject: Subject,
+  state: Overlay,
+  signal: AbortSignal,
+): Promise<TestRun> {
+  if (!subject.trusted || !settingsOf(subject).enabled) {
+    return { results: [], obstacles: ['The tests may not be run.'], commands: [], durationMs: 0 };
+  }
+  return (await visibleRunsOf(subject)).of(state, signal);
+}

@@ -1,0 +1,76 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { execa } from 'execa';
+import { childEnvironment } from './environment';
+
+export const isWindows = process.platform === 'win32';
+
+/**
+ * Has a shell run the script if this process dies, even by SIGKILL, which no handler sees. The
+ * shell waits on a pipe that closes with us. Returns the function that calls it off.
+ */
+export function afterOurDeath(script: string, argument: string): () => void {
+  if (isWindows) return () => undefined;
+  const watcher = spawn('/bin/sh', ['-c', `read _ || { ${script}; }`, 'falsepass', argument], {
+    cwd: '/',
+    env: childEnvironment({}),
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  // A watcher that cannot start must not fail the work that it would have cleaned up after.
+  watcher.on('error', () => undefined);
+  watcher.stdin.on('error', () => undefined);
+  watcher.unref();
+  return () => void watcher.stdin.end('\n');
+}
+
+/** Ends a tree when this process ends. Returns the function to call once its root has exited. */
+export function guardTree(pid: number): () => void {
+  if (isWindows) {
+    const onExit = (): void => void spawnSync('taskkill', taskkillArguments(pid));
+    process.once('exit', onExit);
+    return () => void process.off('exit', onExit);
+  }
+  const callOff = afterOurDeath('kill -s KILL -- "-$1"', String(pid));
+  return () => {
+    kill(-pid);
+    callOff();
+  };
+}
+
+/** Ends a running process and all that it started, including those in groups of their own. */
+export async function killTree(pid: number): Promise<void> {
+  if (isWindows) {
+    await execa('taskkill', taskkillArguments(pid), { reject: false, windowsHide: true });
+    return;
+  }
+  for (const member of await familyOf(pid)) {
+    kill(-member);
+    kill(member);
+  }
+}
+
+function taskkillArguments(pid: number): string[] {
+  return ['/T', '/F', '/PID', String(pid)];
+}
+
+async function familyOf(root: number): Promise<Set<number>> {
+  const { stdout = '' } = await execa('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], {
+    env: childEnvironment({}),
+    extendEnv: false,
+    reject: false,
+  });
+  const processes = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  const family = new Set([root]);
+  for (const member of family) {
+    for (const [pid, parent] of processes) if (pid && parent === member) family.add(pid);
+  }
+  return family;
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has already gone.
+  }
+}

@@ -1,0 +1,65 @@
+import { lutimes, mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Overlay } from '../overlay';
+import { runCommand, type Command, type CommandResult } from '../process';
+import { isWindows } from '../process/tree';
+import type { Project } from '../project';
+import { makeOwnFolder, removeTree } from './folder';
+import { Layout } from './layout';
+import { Mirror } from './mirror';
+import { writeOverlay } from './write-overlay';
+
+/** What comes with the copy for one turn. */
+export interface Turn {
+  /** An empty folder, which commands get as their temporary one. */
+  temp: string;
+  /** A folder that lasts for the whole run, for compiled dependencies. */
+  cache: string;
+  /** Runs a command with the private temporary folder, inside the user's sandbox if any. */
+  run: (command: Command) => Promise<CommandResult>;
+}
+
+export interface Copy {
+  root: string;
+  turn: Turn;
+  prepare(overlay: Overlay, signal?: AbortSignal): Promise<void>;
+  remove(): Promise<void>;
+}
+
+export async function openCopy(project: Project): Promise<Copy> {
+  const folder = await makeOwnFolder();
+  const temp = join(folder.path, 'tmp');
+  const cache = join(folder.path, 'cache');
+  const layout = new Layout(project, folder.path);
+  const mirror = new Mirror(layout);
+  const root = layout.copyOf(project.root);
+  const sandbox = project.config.scratch.sandbox.map((word) =>
+    word.replaceAll('{scratch}', () => folder.path),
+  );
+  let overlaid: string[] = [];
+
+  const run = (command: Command): Promise<CommandResult> =>
+    runCommand({
+      ...command,
+      run: wrap(sandbox, command.run),
+      env: { TMPDIR: temp, TMP: temp, TEMP: temp, ...command.env },
+    });
+
+  async function prepare(overlay: Overlay, signal?: AbortSignal): Promise<void> {
+    await removeTree(temp);
+    await Promise.all([mkdir(temp), mkdir(cache, { recursive: true })]);
+    await mirror.reset(signal);
+    // A compiler's cache must see a file that has been put back as newer than its last build.
+    const now = new Date();
+    await Promise.allSettled(overlaid.map((path) => lutimes(path, now, now)));
+    overlaid = await writeOverlay(root, overlay, (name, text) => layout.relocate(name, text));
+  }
+
+  return { root, turn: { temp, cache, run }, prepare, remove: () => folder.remove() };
+}
+
+function wrap([program, ...args]: readonly string[], run: Command['run']): Command['run'] {
+  if (program === undefined) return run;
+  const shell = isWindows ? ['cmd.exe', '/d', '/s', '/c'] : ['/bin/sh', '-c'];
+  return [program, ...args, ...(typeof run === 'string' ? [...shell, run] : run)];
+}
