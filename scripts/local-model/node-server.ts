@@ -13,7 +13,7 @@ const requestSchema = z.object({
   messages: z.array(messageSchema),
   max_tokens: z.int(),
   // Low, because a small model rambles at the usual 0.8; above 0, so that a retry can differ.
-  temperature: z.number().default(0.2),
+  temperature: z.number().default(0.3),
   response_format: z.object({ json_schema: z.object({ schema: z.unknown() }) }).optional(),
 });
 

@@ -42,7 +42,7 @@ const launchers = {
   },
 
   'llama.cpp': ({ name, path }: Weights, port: string): Launch => {
-    const model = ['--model', path, '--alias', name, '--ctx-size', contextTokens];
+    const model = ['--model', path, '--alias', name, '--ctx-size', contextTokens, '--temp', '0.3'];
     const serving = ['--port', port, '--threads', threads, '--parallel', '1'];
     return {
       command: ['llama-server', ...model, ...serving],

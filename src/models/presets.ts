@@ -16,6 +16,8 @@ export interface Preset {
   /** The strictest way of asking for JSON that the server honours. */
   jsonMode: 'json_schema' | 'json_object' | 'none';
   maxTemperature?: number;
+  /** Sent when the caller gives none, where the server's own is a poor one. */
+  defaultTemperature?: number;
   /** Assumed until the user or the server says otherwise. */
   contextTokens: number;
   /** It answers a prompt that does not fit as if it had read it all. */
@@ -95,6 +97,8 @@ export const presets: readonly Preset[] = [
     label: 'Ollama',
     baseUrl: 'http://localhost:11434/v1',
     contextTokens: 4096,
+    // Its /v1 would use 1, whatever the model asks for, and small models ramble at that.
+    defaultTemperature: 0.3,
     signature: 'fp_ollama',
     cutsSilently: true,
     widen: 'restart Ollama with a larger OLLAMA_CONTEXT_LENGTH',

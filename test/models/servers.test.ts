@@ -20,6 +20,16 @@ describe('a preset', () => {
     expect([sent.response_format?.type, sent.temperature]).toEqual([format, temperature]);
     expect(headers[keyHeader]).toContain('the-key');
   });
+
+  it.each([
+    ['openai', undefined],
+    ['llama.cpp', undefined],
+    ['ollama', 0.3],
+  ])('for %s has the temperature %s unless one is given', async (preset, temperature) => {
+    const { ask, server } = await connect(['Yes'], { preset });
+    await ask();
+    expect(server.requests[0].body.temperature).toBe(temperature);
+  });
 });
 
 describe('a server that refuses an optional parameter', () => {

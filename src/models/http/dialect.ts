@@ -5,7 +5,10 @@ import type { Preset } from '../presets';
 import type { Failure } from './failure';
 
 /** What one model accepts. It starts from the preset and narrows with each thing refused. */
-export interface Dialect extends Pick<Preset, 'limitField' | 'jsonMode' | 'maxTemperature'> {
+export interface Dialect extends Pick<
+  Preset,
+  'limitField' | 'jsonMode' | 'maxTemperature' | 'defaultTemperature'
+> {
   noTemperature?: boolean;
   noStreamOptions?: boolean;
   noStream?: boolean;
@@ -16,7 +19,12 @@ export interface Dialect extends Pick<Preset, 'limitField' | 'jsonMode' | 'maxTe
 export type ChatBody = ChatCompletionCreateParams;
 
 export function chatBody(model: string, request: ModelRequest, dialect: Dialect): ChatBody {
-  const { messages, maxOutputTokens, temperature, jsonSchema } = request;
+  const {
+    messages,
+    maxOutputTokens,
+    jsonSchema,
+    temperature = dialect.defaultTemperature,
+  } = request;
   const common = {
     model,
     messages: dialect.noSystemRole ? withoutSystemRole(messages) : [...messages],
