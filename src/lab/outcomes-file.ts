@@ -6,29 +6,22 @@ import { readCsvTable } from '../workspace/csv-table';
 const nameSchema = z.string().trim().normalize().min(1, 'it is empty');
 
 const correctSchema = z.stringbool({
-  truthy: ['1', '1.0', '1,0', '1.00', '1,00', 'true', 't', 'yes', 'y', 'pass', 'passed', 'correct'],
-  falsy: [
-    '0',
-    '0.0',
-    '0,0',
-    '0.00',
-    '0,00',
-    'false',
-    'f',
-    'no',
-    'n',
-    'fail',
-    'failed',
-    'incorrect',
-  ],
+  truthy: ['1', 'true', 't', 'yes', 'y', 'pass', 'passed', 'correct'],
+  falsy: ['0', 'false', 'f', 'no', 'n', 'fail', 'failed', 'incorrect'],
   error: ({ input }) => `"${String(input)}" is neither 1 nor 0 (nor true, false, pass or fail)`,
 });
+
+/** Spreadsheets write 1 as 1.0, 1,00 or 1E+00. */
+function plainNumber(cell: string): string {
+  const number = Number(cell.replace(',', '.'));
+  return Number.isNaN(number) ? cell : String(number);
+}
 
 const trialSchema = z.object({
   model: nameSchema,
   strategy: nameSchema,
   problem: nameSchema,
-  correct: z.string().trim().pipe(correctSchema),
+  correct: z.string().trim().transform(plainNumber).pipe(correctSchema),
 });
 
 const noResult = ['', 'na', 'n/a', 'nan', 'null', 'unknown', 'unchecked'];

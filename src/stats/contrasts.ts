@@ -21,6 +21,8 @@ export interface Contrast extends McNemar {
   /** The problems that only the strategy got right, and that only the control did. */
   gained: number;
   lost: number;
+  /** The problems that only one of the two tried, which are left out. */
+  unpaired: number;
   /** `pExact`, adjusted for this model's other contrasts. */
   pHolm: number;
 }
@@ -50,5 +52,6 @@ function compare(
       .length;
   const [both, gained, lost] = [count(true, true), count(true, false), count(false, true)];
   const counts = { n: paired.length, passed: both + gained, againstPassed: both + lost };
-  return { ...counts, gained, lost, ...mcnemar(gained, lost) };
+  const unpaired = trials.length + control.size - 2 * paired.length;
+  return { ...counts, gained, lost, unpaired, ...mcnemar(gained, lost) };
 }

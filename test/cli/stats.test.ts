@@ -40,3 +40,9 @@ it.each([
   const { exitCode, stderr } = await stats(csv, ...flags);
   expect([exitCode, stderr]).toEqual([2, expect.stringMatching(message)]);
 });
+
+it('says when a problem has no partner', async () => {
+  const { json, stderr } = await stats(`${clean}m,notes,P0,1E+00\n`);
+  expect(json.contrasts).toMatchObject([{ n: 10, unpaired: 1 }]);
+  expect(stderr).toMatch(/1 problem that only notes or only retry has/);
+});

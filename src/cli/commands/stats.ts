@@ -3,7 +3,7 @@ import { readOutcomes } from '../../lab/outcomes-file';
 import { contrastsOf, type Contrast, type Trial } from '../../stats/contrasts';
 import { listOfChoices, UserError } from '../../support/errors';
 import { plural } from '../../support/text';
-import { print, printJson } from '../output/print';
+import { print, printJson, printProgress } from '../output/print';
 import { tableLines } from '../output/table';
 
 export function define(command: Command): void {
@@ -20,7 +20,8 @@ export function define(command: Command): void {
         throw new UserError(`In ${path}, no other strategy tried the same problems as ${against}.`);
       }
       if (options.json) printJson({ contrasts, unscored });
-      else printContrasts(contrasts, against, unscored);
+      else printContrasts(contrasts, against);
+      printProgress(...whatWasLeftOut(contrasts, unscored));
     });
 }
 
@@ -33,7 +34,7 @@ function controlOf(path: string, trials: readonly Trial[], chosen?: string): str
   throw new UserError(`${path} has no strategy "${chosen}". Choose ${listOfChoices(strategies)}.`);
 }
 
-function printContrasts(contrasts: readonly Contrast[], against: string, unscored: number): void {
+function printContrasts(contrasts: readonly Contrast[], against: string): void {
   const header = [
     'Model',
     'Strategy',
@@ -54,5 +55,14 @@ function printContrasts(contrasts: readonly Contrast[], against: string, unscore
     ...[contrast.pExact, contrast.pHolm].map((p) => p.toPrecision(3)),
   ]);
   print(...tableLines(header, rows));
-  if (unscored > 0) print(`Left out: ${plural(unscored, 'row')} with no result.`);
+}
+
+function whatWasLeftOut(contrasts: readonly Contrast[], unscored: number): string[] {
+  const notes = contrasts
+    .filter(({ unpaired }) => unpaired > 0)
+    .map(
+      ({ model, strategy, against, unpaired }) =>
+        `Left out for ${model}: ${plural(unpaired, 'problem')} that only ${strategy} or only ${against} has.`,
+    );
+  return unscored > 0 ? [`Left out: ${plural(unscored, 'row')} with no result.`, ...notes] : notes;
 }
