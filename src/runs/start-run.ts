@@ -116,7 +116,6 @@ async function otherFiles(request: RunRequest, base?: Base): Promise<Overlay> {
   const { project, path, unsaved = asOnDisk, extraFiles = asOnDisk } = request;
   if (!request.baseTests) return stackOverlays(unsaved, extraFiles);
   if (!base) throw new UserError('There is no base revision to take the tests from.');
-  return Promise.reject(
-    new UserError(`The base's tests for ${path} in ${project.root} cannot be restored.`),
-  );
+  const { trustedTests } = await import('../anchors/integrity/trusted-tests');
+  return stackOverlays(unsaved, await trustedTests(project.root, base, path), extraFiles);
 }
