@@ -57,7 +57,7 @@ export class CommandAnchor implements Anchor {
     if (files.length === 0 && takesFiles(this.settings.run)) return undefined;
     const run = await scratch.with(
       state,
-      (copy) => runTool(this.settings, copy, files, signal),
+      (copy, turn) => runTool(this.settings, copy, turn, files, signal),
       signal,
     );
     const fallbackFile = files.length === 1 ? files[0] : undefined;

@@ -1,13 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { hashOf } from '../../support/hash';
 import { oneLine } from '../../support/text';
 import type { Overlay } from '../../workspace/overlay';
-import { runCommand } from '../../workspace/process';
 import { ancestorsOf, isInside, projectPath } from '../../workspace/project';
+import type { Turn } from '../../workspace/scratch/copy';
 import type { Subject } from '../anchor';
 import {
   CompilerTimeout,
@@ -37,24 +36,20 @@ type ShownConfig = z.infer<typeof shownConfigSchema>;
 
 /** Runs the project's own `tsc` on the scratch copy. It works with every version. */
 export function openColdEngine(subject: Subject): Engine {
-  let cache: string | undefined;
   return {
-    async with(state, use, signal) {
-      const folder = (cache ??= await mkdtemp(join(tmpdir(), 'falsepass-tsc-')));
-      const useCopy = (copy: string): ReturnType<typeof use> =>
-        use(new Tsc(subject, { copy: realpathSync(copy), cache: folder, state, signal }));
-      return subject.scratch.with(state, useCopy, signal);
-    },
-    async dispose() {
-      if (cache) await rm(cache, { recursive: true, force: true });
-    },
+    with: (state, use, signal) =>
+      subject.scratch.with(
+        state,
+        (copy, turn) => use(new Tsc(subject, { copy: realpathSync(copy), turn, state, signal })),
+        signal,
+      ),
+    dispose: () => Promise.resolve(),
   };
 }
 
 interface Visit {
   copy: string;
-  /** Takes the build information, which a tsconfig often sends to the shared `node_modules`. */
-  cache: string;
+  turn: Turn;
   state: Overlay;
   signal: AbortSignal;
 }
@@ -83,7 +78,8 @@ class Tsc implements Compiler {
 
   async compile(project: TypeProject, emit: boolean): Promise<Compilation> {
     if (emit) await this.refuseOutputOutsideCopy(project);
-    const buildInfo = join(this.visit.cache, `${hashOf(project.config)}.tsbuildinfo`);
+    // Left to a tsconfig, this file often goes to the `node_modules` that the user's project shares.
+    const buildInfo = join(this.visit.turn.cache, `${hashOf(project.config)}.tsbuildinfo`);
     // The native compiler stays warm through its build information. An emit must start afresh,
     // because the copy does not keep what the last one wrote.
     const staysWarm = isNative(project.installation) && this.subject.project.config.types.warm;
@@ -151,7 +147,7 @@ class Tsc implements Compiler {
     args: readonly string[],
   ): Promise<{ stdout: string; stderr: string; exitCode?: number }> {
     const timeoutMs = this.subject.project.config.types.timeoutSeconds * 1000;
-    const result = await runCommand({
+    const result = await this.visit.turn.run({
       run: [process.execPath, installation.tsc, '-p', `./${config}`, '--pretty', 'false', ...args],
       cwd: this.visit.copy,
       env: { ELECTRON_RUN_AS_NODE: '1' },

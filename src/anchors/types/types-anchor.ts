@@ -38,7 +38,9 @@ export class TypesAnchor implements Anchor {
     const { project } = subject;
     this.root = project.root;
     this.cold = openColdEngine(subject);
-    if (project.config.types.warm) this.warm = openWarmEngine(project);
+    // The compiler is the project's code, and a thread of ours cannot be put in the user's sandbox.
+    const isSandboxed = project.config.scratch.sandbox.length > 0;
+    if (project.config.types.warm && !isSandboxed) this.warm = openWarmEngine(project);
   }
 
   async check(candidate: Overlay, signal: AbortSignal): Promise<AnchorResult> {
