@@ -17,6 +17,7 @@ export const commands: Record<string, Command> = {
     (await import('./changes/from-problem')).repairProblem(file, fingerprint),
   'falsepass.acceptFinding': async (file, fingerprint) =>
     (await import('./changes/from-problem')).acceptProblem(file, fingerprint),
+  'falsepass.holdBackTests': async (file) => (await import('./changes/hold-back')).holdBack(file),
 
   'falsepass.chooseModel': async () => (await import('./models/choose-model')).chooseModel(),
   'falsepass.chooseCritic': async () => (await import('./models/choose-model')).chooseCritic(),
@@ -32,6 +33,5 @@ export const commands: Record<string, Command> = {
   'falsepass.openTrace': async (file) => (await import('./traces/open-trace')).openTrace(file),
   'falsepass.replayTrace': async (file) => (await import('./traces/replay')).replayTrace(file),
 
-  'falsepass.getStarted': async () => (await import('./getting-started')).openWalkthrough(),
-  'falsepass.openExample': async () => (await import('./getting-started')).openExample(),
+  'falsepass.openExample': async () => (await import('./open-example')).openExample(),
 };

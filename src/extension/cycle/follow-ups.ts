@@ -5,6 +5,7 @@ import { bestAttempt } from '../../trace/summary';
 import type { ShownRun } from '../timeline/shown-run';
 import { openDocument, reopen, type Place, type Target } from '../workspace/place';
 import { startCycle, type Wish } from './start-cycle';
+import { runWithNewTest } from './write-test';
 
 /** Takes up one of the next steps that a finished run offers. */
 export async function followUp(
@@ -25,7 +26,7 @@ export async function followUp(
     case 'repair-with-base-tests':
       return startCycle(target, { ...wish, baseTests: true });
     case 'write-test':
-      throw new UserError('This build cannot draft tests.');
+      return runWithNewTest(target, wish);
     case 'retry-with-critique':
       return startCycle(target, { ...wish, ...fromCritique(shown, text) });
   }

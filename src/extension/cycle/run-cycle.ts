@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
+import { isTestFile } from '../../anchors/integrity/paths';
 import { kindOf } from '../../workspace/language';
 import { ensureSources } from '../prose/choose-sources';
 import { activeTarget, selectionIn } from '../workspace/active';
 import type { Target } from '../workspace/place';
 import { startCycle, type Wish } from './start-cycle';
+import { runWithNewTest } from './write-test';
 
 interface Manner {
   askForTask?: boolean;
@@ -25,7 +27,8 @@ export async function runCycle(given: unknown, { askForTask, mode }: Manner = {}
     if (await ensureSources(target)) await startCycle(target, wish);
     return;
   }
-  await startCycle(target, wish);
+  const wantsTest = wish.task !== undefined && (await offerTest(target));
+  if (wantsTest !== undefined) await (wantsTest ? runWithNewTest : startCycle)(target, wish);
 }
 
 async function askTask({ path }: Target, { range }: Wish): Promise<string | undefined> {
@@ -36,4 +39,23 @@ async function askTask({ path }: Target, { range }: Wish): Promise<string | unde
     validateInput: (value) => (value.trim() ? undefined : 'Say what the model should do.'),
   });
   return task?.trim();
+}
+
+/** Only the user knows whether a test checks their task. Nothing if they back out. */
+async function offerTest({ path }: Target): Promise<boolean | undefined> {
+  if (isTestFile(path) || !vscode.workspace.isTrusted) return false;
+  const rows = [
+    {
+      label: 'Use the existing tests',
+      detail: 'If none of them checks the task, a pass means only that nothing broke.',
+      wantsTest: false,
+    },
+    {
+      label: 'Write a test for the task first',
+      detail: 'The model drafts one, and you approve it before it runs.',
+      wantsTest: true,
+    },
+  ];
+  const options = { title: 'What checks this task?', ignoreFocusOut: true };
+  return (await vscode.window.showQuickPick(rows, options))?.wantsTest;
 }

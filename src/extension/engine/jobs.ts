@@ -1,5 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { CheckRequest, Observer, RunRequest, Setting } from '../../runs/requests';
+import type { TestRequest } from '../../runs/write-test';
 import type { Delta, TraceEvent } from '../../trace/events';
 import type { Run } from '../../trace/run';
 import type { ProseRequest } from './check-prose';
@@ -21,6 +22,9 @@ export const jobs = {
   async replay({ run, ...setting }: Setting & { run: Run }, observer: Observer) {
     await findTools();
     await (await import('../../runs/replay')).replayRun(run, setting, observer);
+  },
+  async draftTest(request: TestRequest, { signal }: Observer) {
+    return (await import('../../runs/write-test')).draftTest(request, signal);
   },
   async checkProse(request: ProseRequest) {
     return (await import('./check-prose')).checkProse(request);

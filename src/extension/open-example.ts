@@ -3,11 +3,6 @@ import * as vscode from 'vscode';
 import { packageFile } from '../support/package-file';
 import { extensionContext } from './support/context';
 
-export async function openWalkthrough(): Promise<void> {
-  const walkthrough = `${extensionContext().extension.id}#gettingStarted`;
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', walkthrough);
-}
-
 /** Opens a fresh copy, so that the wrong date is there to be found every time. */
 export async function openExample(): Promise<void> {
   const folder = vscode.Uri.joinPath(extensionContext().globalStorageUri, 'wrong-date').fsPath;

@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import picomatch from 'picomatch';
+import { escapePath } from 'tinyglobby';
+import { isTestFile } from '../../anchors/integrity/paths';
+import { UserError } from '../../support/errors';
+import { configFileName } from '../../workspace/config/config';
+import { setConfigField } from '../../workspace/config/edit';
+import { inert } from '../support/report';
+import { activeTarget } from '../workspace/active';
+import { requireSavedConfig } from '../workspace/config-file';
+
+/** Marks a test file as one that the model never sees, or takes the mark away. */
+export async function holdBack(given: unknown): Promise<void> {
+  const { place, path } = await activeTarget(given);
+  requireSavedConfig(place);
+  const { heldBack } = place.project.config.tests;
+  const pattern = escapePath(path);
+  const keep = (patterns: string[]): Promise<void> =>
+    setConfigField(place.project.root, ['tests', 'heldBack'], patterns);
+
+  if (heldBack.includes(pattern)) {
+    await keep(heldBack.filter((other) => other !== pattern));
+    return tell(`${path} is no longer held back.`);
+  }
+  if (!isTestFile(path))
+    throw new UserError(`${path} is not a test file. Open the one to hold back.`);
+  const wider = heldBack.find((glob) => picomatch.isMatch(path, glob, { dot: true }));
+  if (wider) return tell(`${path} is already held back by "${wider}" in ${configFileName}.`);
+  await keep([...heldBack, pattern]);
+  tell(`${path} is held back: no model sees it, and it runs once the other tests pass.`);
+}
+
+function tell(message: string): void {
+  void vscode.window.showInformationMessage(inert(message));
+}
