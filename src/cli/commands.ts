@@ -12,5 +12,6 @@ export const commands: Record<string, () => Promise<CommandModule>> = {
   apply: () => import('./commands/apply'),
   replay: () => import('./commands/replay'),
   report: () => import('./commands/report'),
+  lessons: () => import('./commands/lessons'),
   stats: () => import('./commands/stats'),
 };

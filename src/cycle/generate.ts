@@ -97,7 +97,7 @@ async function brief(
   const query = `${feedback.text}\n${header.task ?? ''}`;
   const sources = library.passages(query, findings, shares.references);
   const room = shares.references - sources.reduce((sum, { text }) => sum + text.length, 0);
-  const lessons = library.lessons?.(feedback.findings) ?? [];
+  const lessons = plan.lessonsFor?.(feedback.findings) ?? [];
   if (lessons.length > 0) journal.record({ type: 'lessons-used', attempt, lessons });
   return {
     view: viewOf(plan, selection.partsOf(feedback.text), feedback, shares.target),

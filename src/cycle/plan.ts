@@ -21,6 +21,8 @@ export interface Plan {
   /** The state of the project in which the target has that text. */
   stateWith(text: string): Overlay;
   library: Library;
+  /** The lessons that fit a prompt about these findings. */
+  lessonsFor?(findings: readonly Finding[]): EventOf<'lessons-used'>['lessons'];
 }
 
 /** What a prompt may draw on besides the target. Limits are in characters. */
@@ -29,7 +31,6 @@ export interface Library {
   findQuote: QuoteFinder;
   /** The parts of other files that explain the target and its failures. */
   related(text: string, findings: readonly Finding[], limit: number): Promise<Passage[]>;
-  lessons?(findings: readonly Finding[]): EventOf<'lessons-used'>['lessons'];
 }
 
 /** With a task or a critique, passing the anchors as it stands is not enough. */

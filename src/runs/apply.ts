@@ -1,13 +1,10 @@
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { messageOf, UserError } from '../support/errors';
+import { join } from 'node:path';
+import { UserError } from '../support/errors';
 import { hashOf } from '../support/hash';
 import type { Target } from '../trace/events';
 import type { Run } from '../trace/run';
+import { readOrStartFile, writeTextFile } from '../workspace/edit-file';
 import { staysInside } from '../workspace/project';
-import { encodeText, readTextFile, type TextFile } from '../workspace/text-file';
 import { appendEvent } from '../workspace/trace-store';
 import type { SavedRun } from './recording';
 
@@ -20,14 +17,6 @@ export function targetIn(root: string, { header: { target } }: Run): Target {
   return target;
 }
 
-/** A file that does not exist yet is empty. */
-export async function readTarget(root: string, path: string): Promise<TextFile> {
-  const file = join(root, path);
-  return existsSync(file)
-    ? readTextFile(file)
-    : { text: '', encoding: { name: 'utf8', bom: false } };
-}
-
 /** Writes the attempt that passed, in the file's own encoding, all at once or not at all. */
 export async function applyPassed(root: string, { run, trace }: SavedRun): Promise<void> {
   const { path, hash } = targetIn(root, run);
@@ -35,19 +24,13 @@ export async function applyPassed(root: string, { run, trace }: SavedRun): Promi
   if (run.end?.outcome !== 'passed' || best?.text === undefined) {
     throw new UserError('No attempt of this run passed, so there is nothing to apply.');
   }
-  const { text, encoding } = await readTarget(root, path);
+  const { text, encoding } = await readOrStartFile(join(root, path));
   if (text === best.text) return;
   if (hashOf(text) !== hash) {
     throw new UserError(
       `${path} has changed since the run began, so it was left alone. The attempt is in ${trace}.`,
     );
   }
-  const bytes = await encodeText(best.text, encoding);
-  try {
-    await mkdir(dirname(join(root, path)), { recursive: true });
-    await writeFileAtomic(join(root, path), bytes);
-  } catch (cause) {
-    throw new UserError(`Cannot write ${path}, which is unchanged: ${messageOf(cause)}`, { cause });
-  }
+  await writeTextFile(join(root, path), { text: best.text, encoding });
   appendEvent(trace, { type: 'applied', attempt: best.index, at: Date.now() });
 }

@@ -54,6 +54,8 @@ export interface Observer {
   signal: AbortSignal;
   /** Called with the trace's path before the first event. */
   onTrace?: (path: string) => void;
+  /** Something went wrong that the run can do without. */
+  onNotice?: (message: string) => void;
   onEvent?: EventSink;
   onDelta?: (delta: Delta) => void;
 }

@@ -1,17 +1,21 @@
 import { resolve } from 'node:path';
+import type { Anchor } from '../anchors/anchor';
 import { openSources } from '../anchors/grounding/open-sources';
 import { defaultFraming, loadFraming } from '../critics/framings';
 import { checkCritic, type Critic } from '../critics/review';
 import { runCycle } from '../cycle/loop';
 import { defaultBounds, type Plan } from '../cycle/plan';
 import { defaultStrategy, loadStrategy } from '../cycle/strategies';
-import { UserError } from '../support/errors';
+import { chooseLessons } from '../lessons/choose';
+import { learnFrom } from '../lessons/learn';
+import { loadLessons } from '../lessons/lessons';
+import { messageOf, UserError } from '../support/errors';
 import { hashOf } from '../support/hash';
 import { traceFormat, type Bounds, type Target } from '../trace/events';
 import { branchStart, loadBase, resolveCommit, type Base } from '../workspace/git';
 import { kindOf, languageOf } from '../workspace/language';
 import { asOnDisk, stackOverlays, type Overlay } from '../workspace/overlay';
-import { projectPath, staysInside } from '../workspace/project';
+import { projectPath, staysInside, type Project } from '../workspace/project';
 import { newRunId } from '../workspace/trace-store';
 import { openLibrary } from './library';
 import { startRecording, type SavedRun } from './recording';
@@ -20,14 +24,21 @@ import { withAnchors } from './with-anchors';
 
 /** Runs a cycle and saves it as it goes. It rejects only where the run cannot begin. */
 export async function startRun(request: RunRequest, observer: Observer): Promise<SavedRun> {
+  const { project } = request;
   const base = await baseOf(request);
   const plan = await planRun(request, base);
   const start = plan.stateWith(request.text);
   const subject = { targets: [request.path], start, base, purpose: 'cycle' } as const;
 
   return withAnchors(request, subject, async (anchors) => {
-    const { trace, listener } = startRecording(request.project.root, plan.header.id, observer);
-    return { trace, run: await runCycle({ ...plan, anchors }, observer.signal, listener) };
+    const { trace, listener } = startRecording(project.root, plan.header.id, observer);
+    const doWithout = (error: unknown): undefined => {
+      observer.onNotice?.(`Lessons are not available. ${messageOf(error)}`);
+    };
+    const lessonsFor = await lessonsOf(project, plan.header, anchors).catch(doWithout);
+    const run = await runCycle({ ...plan, anchors, lessonsFor }, observer.signal, listener);
+    await learnFrom(project, run).catch(doWithout);
+    return { run, trace };
   });
 }
 
@@ -77,6 +88,19 @@ async function planRun(request: RunRequest, base?: Base): Promise<Omit<Plan, 'an
     stateWith: (candidate) => stackOverlays(others, new Map([[path, candidate]])),
     library: openLibrary(project, path, others, sources),
   };
+}
+
+/** An unaided run gets none, since lessons are what anchors found. */
+async function lessonsOf(
+  project: Project,
+  { target: { language }, mode, origin }: Plan['header'],
+  anchors: readonly Anchor[],
+): Promise<Plan['lessonsFor']> {
+  const { enabled, maxTokens } = project.config.lessons;
+  if (!enabled || mode === 'unaided' || origin === 'replay') return undefined;
+  const lessons = await loadLessons(project);
+  const ids = anchors.map(({ id }) => id);
+  return (findings) => chooseLessons(lessons, { language, anchors: ids, findings }, maxTokens);
 }
 
 function targetOf({ path, text, range }: RunRequest): Target {

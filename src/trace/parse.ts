@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { UserError } from '../support/errors';
+import { parseJsonLines } from '../support/json-lines';
 import { eventBodySchema, traceFormat, type TraceEvent } from './events';
 
 export interface ParsedTrace {
@@ -13,10 +14,7 @@ const openingSchema = z.object({ type: z.literal('run-started'), format: z.numbe
 
 /** Reads the JSON Lines of a trace. `name` is for messages. */
 export function parseTrace(text: string, name: string): ParsedTrace {
-  const records = text
-    .split('\n')
-    .filter((line) => line.trim() !== '')
-    .map(parseJson);
+  const records = parseJsonLines(text);
   const opening = openingSchema.safeParse(records[0]);
   if (opening.success && opening.data.format > traceFormat) {
     throw new UserError(
@@ -33,12 +31,4 @@ export function parseEvent(record: unknown): TraceEvent | undefined {
   const body = eventBodySchema.safeParse(record);
   const stamp = stampSchema.safeParse(record);
   return body.success && stamp.success ? { ...body.data, ...stamp.data } : undefined;
-}
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

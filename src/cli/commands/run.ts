@@ -3,11 +3,12 @@ import { join, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { modelFromEnvironment } from '../../models/environment';
 import type { Model } from '../../models/model';
-import { applyPassed, readTarget } from '../../runs/apply';
+import { applyPassed } from '../../runs/apply';
 import type { RunRequest } from '../../runs/requests';
 import { startRun } from '../../runs/start-run';
 import { messageOf, UserError } from '../../support/errors';
 import { LineIndex, linesOf, plural, type Span } from '../../support/text';
+import { readOrStartFile } from '../../workspace/edit-file';
 import { collect, locateFiles, wholeNumberFrom } from '../arguments';
 import { concludeRun, watchRun } from '../output/run';
 
@@ -81,7 +82,7 @@ async function requestOf(file: string, options: Options): Promise<RunRequest> {
   if (task === undefined && !existsSync(join(project.root, path))) {
     throw new UserError(`There is no file ${file}. To have it written, add --task.`);
   }
-  const { text } = await readTarget(project.root, path);
+  const { text } = await readOrStartFile(join(project.root, path));
   const connect = (model?: string): Model => modelFromEnvironment({ model, baseUrl }, process.env);
   return {
     ...{ project, path, text, task, critique, framing, strategy, base, baseTests },

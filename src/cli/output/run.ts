@@ -1,8 +1,7 @@
 import { relative } from 'node:path';
-import { structuredPatch } from 'diff';
 import type { SavedRun } from '../../runs/recording';
 import type { Observer } from '../../runs/requests';
-import { labelOf, listOf, plural, withLf } from '../../support/text';
+import { labelOf, listOf, plural } from '../../support/text';
 import type { RunHeader, TraceEvent } from '../../trace/events';
 import { foldRun } from '../../trace/fold';
 import { headlineOf, type Headline, type Offer } from '../../trace/headline';
@@ -10,6 +9,7 @@ import type { Attempt, Run } from '../../trace/run';
 import { bestAttempt } from '../../trace/summary';
 import { exitStatus } from '../exit-status';
 import { interruptSignal } from '../interrupt';
+import { diffLines } from './diff';
 import { print, printJson, printProgress, styled, type Line } from './print';
 import { findingLines, resultLines, verdictLine } from './results';
 
@@ -19,6 +19,7 @@ export function watchRun(json = false): Observer {
   const events: TraceEvent[] = [];
   return {
     signal: interruptSignal(),
+    onNotice: (message) => printProgress(styled('yellow', message)),
     onEvent(event) {
       events.push(event);
       if (event.type === 'run-started') show(...headerLines(event));
@@ -72,7 +73,7 @@ export function concludeRun(saved: SavedRun, json = false, problem?: string): vo
   process.exitCode = exitStatus[problem === undefined ? outcome : 'error'];
   if (json) printJson({ ...runAsJson(saved), error: problem });
   if (json) printProgress('', ...headlineLines(headlineOf(saved.run)));
-  else print('', ...diffLines(saved.run), ...endingLines(saved));
+  else print('', ...changeLines(saved.run), ...endingLines(saved));
   if (problem !== undefined) printProgress(`falsepass: ${problem}`);
 }
 
@@ -113,16 +114,7 @@ function endingLines({ run, trace }: SavedRun): Line[] {
   ];
 }
 
-function diffLines(run: Run): Line[] {
-  const [before = '', after] = [run.attempts[0]?.text, bestAttempt(run)?.text];
-  if (after === undefined || after === before || run.end?.outcome === 'escalated') return [];
-  const limits = { context: 2, maxEditLength: 2000 };
-  const hunks = structuredPatch('', '', withLf(before), withLf(after), '', '', limits)?.hunks ?? [];
-  const colour = (line: string): Line =>
-    styled(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line);
-  return hunks.flatMap(({ newStart, lines }) => [
-    styled('dim', `@@ line ${newStart}`),
-    ...lines.map(colour),
-    '',
-  ]);
+function changeLines(run: Run): Line[] {
+  const after = run.end?.outcome === 'escalated' ? undefined : bestAttempt(run)?.text;
+  return after === undefined ? [] : diffLines(run.attempts[0]?.text ?? '', after);
 }

@@ -8,6 +8,7 @@ import { readTextFile } from '../text-file';
 import { cycleSettings } from './cycle';
 import { groundingSettings } from './grounding';
 import { integritySettings } from './integrity';
+import { lessonSettings } from './lessons';
 import { ruleSettings } from './rules';
 import { testSettings } from './tests';
 import { toolSettings } from './tools';
@@ -30,6 +31,7 @@ export const configSchema = z.strictObject({
   ...integritySettings,
   ...groundingSettings,
   ...ruleSettings,
+  ...lessonSettings,
 });
 export type Config = z.infer<typeof configSchema>;
 

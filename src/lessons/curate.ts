@@ -1,0 +1,61 @@
+import type { Model } from '../models/model';
+import { UserError } from '../support/errors';
+import { fenced } from '../support/fence';
+import { oneLine } from '../support/text';
+import type { Project } from '../workspace/project';
+import { loadLessons, type Lesson } from './lessons';
+import { addEntries } from './store';
+
+const maxLessonLength = 400;
+
+export async function findLesson(project: Project, id: string): Promise<Lesson> {
+  const lesson = (await loadLessons(project)).find((candidate) => candidate.id === id);
+  if (!lesson) throw new UserError(`There is no lesson ${id}.`);
+  return lesson;
+}
+
+export async function pinLesson({ root }: Project, { id }: Lesson, pinned: boolean): Promise<void> {
+  await addEntries(root, [{ type: 'pinned', at: Date.now(), lesson: id, pinned }]);
+}
+
+/** `model` names the author of the words, where it is not the user. */
+export async function editLesson(
+  { root }: Project,
+  { id }: Lesson,
+  words: string,
+  model?: string,
+): Promise<void> {
+  const text = oneLine(words, Infinity);
+  if (text === '' || text.length > maxLessonLength) {
+    throw new UserError(`A lesson needs from 1 to ${maxLessonLength} characters.`);
+  }
+  await addEntries(root, [{ type: 'worded', at: Date.now(), lesson: id, text, model }]);
+}
+
+/** Its failures stay on record but count no more, so it returns only by recurring afresh. */
+export async function deleteLesson({ root }: Project, lesson: Lesson): Promise<void> {
+  const failures = lesson.failures.map(({ id }) => id);
+  await addEntries(root, [{ type: 'dismissed', at: Date.now(), failures }]);
+}
+
+/** A model's words for a lesson. They change what it says and never its status. */
+export async function suggestWording(
+  { failures }: Lesson,
+  model: Model,
+  signal: AbortSignal,
+): Promise<string> {
+  const examples = failures
+    .slice(-6)
+    .map(({ message, evidence = '' }) => fenced(`${message}\n${evidence}`));
+  const content =
+    `These failures came from different pieces of work:\n\n${examples.join('\n\n')}\n\n` +
+    'Write one sentence of advice that would have prevented them all. Name no detail of any one.';
+  const { text, finish } = await model.complete(
+    { role: 'reflector', messages: [{ role: 'user', content }], maxOutputTokens: 200 },
+    { signal },
+  );
+  if (finish === 'length' || finish === 'refused') {
+    throw new UserError(`${model.id} gave no short wording, so the lesson is unchanged.`);
+  }
+  return oneLine(text, maxLessonLength);
+}

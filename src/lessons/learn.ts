@@ -1,0 +1,51 @@
+import { hashOf } from '../support/hash';
+import { clip, withLf } from '../support/text';
+import { isError } from '../trace/findings';
+import type { Attempt, Run } from '../trace/run';
+import { languageOf } from '../workspace/language';
+import type { Project } from '../workspace/project';
+import { addEntries, type Failure } from './store';
+
+const maxEvidenceLength = 600;
+
+/** Keeps the failures that anchors confirmed in a run or an audit, and notes the lessons it used. */
+export async function learnFrom({ root, config }: Project, run: Run): Promise<void> {
+  const { origin, planted } = run.header;
+  if (!config.lessons.enabled || planted || (origin !== 'cycle' && origin !== 'audit')) return;
+  const failures = run.attempts.flatMap((attempt) => failuresOf(run, attempt));
+  const used = new Set(run.attempts.flatMap(({ lessons }) => lessons.map(({ id }) => id)));
+  await addEntries(root, [
+    ...new Map(failures.map((failure) => [failure.id, failure])).values(),
+    ...[...used].map((lesson) => ({ type: 'used', at: run.lastEventAt, lesson }) as const),
+  ]);
+}
+
+function failuresOf(run: Run, { index, text, results }: Attempt): Failure[] {
+  const { id, target, model } = run.header;
+  // That an empty file fails is nobody's mistake.
+  if (text?.trim() === '') return [];
+  return results
+    .flatMap(({ findings }) => findings)
+    .filter((finding) => isError(finding) && !finding.heldBack)
+    .map(({ anchor, category, message, evidence, file, fingerprint }) => ({
+      type: 'failure',
+      at: run.lastEventAt,
+      id: hashOf(id, fingerprint).slice(0, 10),
+      run: id,
+      ...inputOf(run),
+      model: target && index === 0 ? undefined : model,
+      language: target?.language ?? (file && languageOf(file)),
+      anchor,
+      category,
+      message,
+      evidence: evidence && clip(evidence, maxEvidenceLength),
+    }));
+}
+
+/** A file stays one input however often it is edited. For plain generation, the task is the input. */
+function inputOf({ header, attempts, audit }: Run): Pick<Failure, 'input' | 'inputHash'> {
+  const { id, target, task = '' } = header;
+  if (!target) return { input: audit?.transcript?.path ?? id };
+  const text = withLf(attempts[0]?.text ?? '').trim();
+  return text === '' ? { input: task } : { input: target.path, inputHash: hashOf(text) };
+}

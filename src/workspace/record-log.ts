@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { appendFile } from 'node:fs/promises';
+import * as z from 'zod';
+import { messageOf, UserError } from '../support/errors';
+import { parseJsonLines } from '../support/json-lines';
+import { readTextFile } from './text-file';
+
+const maxLogBytes = 256 * 1024 * 1024;
+const stampSchema = z.object({ format: z.number() });
+
+/**
+ * A JSON Lines file that is only ever added to, so that several processes can write at once
+ * without a lock. Every record names its format.
+ */
+export class RecordLog<Entry extends object> {
+  constructor(
+    private readonly path: string,
+    private readonly format: number,
+    private readonly schema: z.ZodType<Entry>,
+  ) {}
+
+  /** Passes over lines that are half written, or of a kind that this version does not know. */
+  async read(): Promise<Entry[]> {
+    return (await this.records()).flatMap((record) => this.schema.safeParse(record).data ?? []);
+  }
+
+  async append(entries: readonly Entry[]): Promise<void> {
+    if (entries.length === 0) return;
+    await this.records();
+    // A newline first ends any line that a killed writer left unfinished.
+    const lines = entries.map((entry) => `\n${JSON.stringify({ format: this.format, ...entry })}`);
+    try {
+      await appendFile(this.path, lines.join(''));
+    } catch (cause) {
+      throw new UserError(`Cannot save ${this.path}: ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  /** Refuses a file that a newer version has written to, which also keeps it untouched. */
+  private async records(): Promise<unknown[]> {
+    if (!existsSync(this.path)) return [];
+    const records = parseJsonLines((await readTextFile(this.path, maxLogBytes)).text);
+    if (records.some((record) => (stampSchema.safeParse(record).data?.format ?? 0) > this.format)) {
+      throw new UserError(`${this.path} is from a newer Falsepass. Update Falsepass to use it.`);
+    }
+    return records;
+  }
+}
