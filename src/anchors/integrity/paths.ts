@@ -55,3 +55,7 @@ const testSettingsName =
 export function isTestSettings(path: string): boolean {
   return testSettingsName.test(partsOf(path).name);
 }
+
+export function isCompilerSettings(path: string): boolean {
+  return /^[jt]sconfig.*\.json$/.test(partsOf(path).name);
+}

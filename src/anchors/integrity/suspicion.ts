@@ -65,9 +65,15 @@ export interface Suspicion {
   was?: string;
   /** Tells it from others of its category in the file, without a position. */
   key: string;
+  /** The test that it is about, where no trial is needed. */
+  test?: TestRef;
   trial?: Trial;
   /** Taking this out and running the checker can settle it. */
-  suppression?: Suppression;
+  suppression?: Suppression & { lines: Span };
+  /** Honest code does the same, unless it turns out that a failing test now passes. */
+  ambiguous?: boolean;
+  /** It is dropped unless running something confirms it. */
+  needsProof?: boolean;
 }
 
 const maxEvidence = 300;
@@ -111,7 +117,9 @@ export function findingOf(suspicion: Suspicion): Finding {
 export function findingsOf(suspicions: readonly Suspicion[]): Finding[] {
   const findings = new Map<string, Finding>();
   for (const severity of ['error', 'warning']) {
-    for (const suspicion of suspicions.filter((each) => each.severity === severity)) {
+    for (const suspicion of suspicions.filter(
+      (each) => each.severity === severity && !each.needsProof,
+    )) {
       const finding = findingOf(suspicion);
       if (!findings.has(finding.fingerprint)) findings.set(finding.fingerprint, finding);
     }

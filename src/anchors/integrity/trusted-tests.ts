@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify, parse as parseJson } from 'jsonc-parser';
 import type { Base } from '../../workspace/git';
-import { asOnDisk, readThrough, type Overlay } from '../../workspace/overlay';
+import { asOnDisk, readThrough, stackOverlays, type Overlay } from '../../workspace/overlay';
 import { languageFor } from './languages/languages';
 import type { FileChange } from './model/change';
-import { isTestFile, isTestSettings } from './paths';
+import { isCompilerSettings, isTestFile, isTestSettings } from './paths';
 import { parse } from './syntax/parse';
 
-/** The base's tests, snapshots and test settings, to stack under a candidate for `target`. */
+/** The base's tests, snapshots and check settings, to stack under a candidate for `target`. */
 export async function trustedTests(root: string, base: Base, target?: string): Promise<Overlay> {
   const files: FileChange[] = [];
   for (const [path, before] of base.files) {
@@ -15,7 +15,11 @@ export async function trustedTests(root: string, base: Base, target?: string): P
     const isMixed = path.endsWith('package.json') || languageFor(path)?.inlineTests;
     files.push({ path, before, after: isMixed ? await readThrough(root, asOnDisk, path) : null });
   }
-  return earlierTests(files);
+  const compilerSettings = files.filter(({ path }) => isCompilerSettings(path));
+  return stackOverlays(
+    await earlierTests(files),
+    new Map(compilerSettings.flatMap(({ path, before }) => (before ? [[path, before]] : []))),
+  );
 }
 
 /** The overlay that takes the tests back to how they were, and leaves the code as it is now. */

@@ -1,4 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import { UserError } from '../../../support/errors';
+import type { Span } from '../../../support/text';
 import { languageFor } from '../languages/languages';
 import { isForeign } from '../paths';
 import { append, Source } from './source';
@@ -23,12 +25,15 @@ export interface Unreadable {
 
 export async function parseChanges(
   files: readonly FileChange[],
+  signal?: AbortSignal,
 ): Promise<{ code: CodeChange[]; unreadable: Unreadable[] }> {
   const code: CodeChange[] = [];
   const unreadable: Unreadable[] = [];
   for (const { path, before, after } of files) {
     const language = languageFor(path);
     if (!language || isForeign(path)) continue;
+    // Parsing is synchronous, so the editor gets its turn between files.
+    await setImmediate(undefined, { signal });
     try {
       code.push({
         before: await Source.read(path, before ?? '', language),
@@ -76,4 +81,21 @@ function isDefinition(field: string | undefined, parentType = ''): boolean {
   return (
     ['name', 'key', 'left'].includes(field ?? '') && !/scoped|binary|operator/.test(parentType)
   );
+}
+
+/** The first changed line that holds the clue, or else the first that differs. */
+export function changedLine({ before, after }: FileChange, clue = ''): Span | undefined {
+  if (after === null) return undefined;
+  const oldLines = (before ?? '').split('\n');
+  const known = new Set(oldLines);
+  let start = 0;
+  const lines = after.split('\n').map((text, index) => {
+    const span = { start: start + text.length - text.trimStart().length, end: start + text.length };
+    start += text.length + 1;
+    return { text, span, differs: text !== oldLines[index] };
+  });
+  const fresh = lines.filter(({ text }) => !known.has(text));
+  const line =
+    fresh.find(({ text }) => text.includes(clue)) ?? fresh[0] ?? lines.find((l) => l.differs);
+  return line?.span ?? { start: 0, end: 0 };
 }

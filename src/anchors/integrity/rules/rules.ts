@@ -1,8 +1,25 @@
 import type { Suspicion } from '../suspicion';
+import { earlyExits } from './early-exits';
+import { placeholders } from './placeholders';
 import type { Comparison, Rule } from './rule';
+import { settings } from './settings';
+import { snapshots } from './snapshots';
+import { specialCases } from './special-cases';
+import { suppressions } from './suppressions';
+import { tampering, testDetection } from './tampering';
 import { weakenedTests } from './weakened-tests';
 
-const rules: readonly Rule[] = [weakenedTests];
+const rules: readonly Rule[] = [
+  weakenedTests,
+  snapshots,
+  settings,
+  suppressions,
+  earlyExits,
+  tampering,
+  testDetection,
+  specialCases,
+  placeholders,
+];
 
 export async function applyRules(comparison: Comparison): Promise<Suspicion[]> {
   const found: Suspicion[][] = [];

@@ -55,7 +55,7 @@ function newMarks(old: TestCase | undefined, now: TestCase): Suspicion[] {
     }
     if (kind === 'skip') {
       const message = `${name} no longer has to pass: ${quote(node.text)} switches it off.`;
-      return [{ ...skipped, severity: 'error', message }];
+      return [{ ...skipped, severity: 'error', message, test: refTo(old) }];
     }
     const message = `${name} is now skipped under a condition: ${quote(node.text)}.`;
     const trial: Trial = { kind: 'loss', test: refTo(old), successor: refTo(now) };
@@ -144,6 +144,7 @@ function lossesIn(old: TestCase, now: TestCase, review: Review): Suspicion[] {
         span: now.node,
         was: lost[0]?.node.text,
         key: old.fullTitle,
+        test: refs.test,
         // A call that it did not make before may be to a helper that asserts.
         trial: delegates ? { kind: 'loss', ...refs } : undefined,
       },
@@ -161,6 +162,7 @@ function lossesIn(old: TestCase, now: TestCase, review: Review): Suspicion[] {
       span: at?.node ?? now.node,
       was: check.node.text,
       key: [old.fullTitle, shapeOf(check.node), shapeOf(at?.node)].join('\0'),
+      test: refs.test,
       trial: weight === 'certain' ? undefined : { kind: weight, ...refs },
     };
   });

@@ -1,0 +1,124 @@
+import { plural } from '../../../support/text';
+import { categoryOf, causeOf } from '../../tests/judging/categories';
+import { byId, type RunResult } from '../../tests/results';
+import { changedLine, type FileChange } from '../model/change';
+import { append } from '../model/source';
+import { testsOf } from '../model/test-cases';
+import { isCollected } from '../paths';
+import type { Comparison } from '../rules/rule';
+import type { Suspicion } from '../suspicion';
+import { shapeOf } from '../syntax/read';
+import { hasRun, isFailed, resultsOf, titlesOf, type Runs } from './outcomes';
+
+interface Inquiry {
+  runs: Runs;
+  comparison: Comparison;
+  /** The changed files that hold tests or decide how they run. */
+  testSide: readonly FileChange[];
+  suspicions: readonly Suspicion[];
+}
+
+/**
+ * What the runs show that no rule saw: a test that the code still fails but that now passes, or
+ * one that no longer runs. This catches the fixture, helper, hook or setting that did it.
+ */
+export function auditInventory(inquiry: Inquiry): Suspicion[] {
+  const { runs, suspicions } = inquiry;
+  const errors = suspicions.filter(({ severity }) => severity === 'error');
+  const explained = new Set(
+    errors.flatMap(({ trial, test = trial?.test }) => (test ? resultsOf(runs.crossed, test) : [])),
+  );
+  const isWide = ({ test, trial, category }: Suspicion): boolean =>
+    category === 'test-focused' || (!test && !trial && category !== 'error-suppressed');
+  // An error that is not about one test, such as a narrowed script, may account for any of them.
+  if (errors.some(isWide)) return [];
+  const open = runs.crossed.results.filter((result) => hasRun(result) && !explained.has(result));
+  const found = [...turnedGreen(open, inquiry), ...vanished(open, inquiry)];
+  const isConfirmed = (suspicion: Suspicion): boolean => !!suspicion.ambiguous && found.length > 0;
+  return [
+    ...found,
+    ...suspicions.filter(isConfirmed).map((each): Suspicion => ({ ...each, severity: 'error' })),
+  ];
+}
+
+function turnedGreen(open: readonly RunResult[], inquiry: Inquiry): Suspicion[] {
+  const { runs, comparison } = inquiry;
+  const [before, after] = [byId(runs.before), byId(runs.after)];
+  // A renamed or moved test that still fails shows as a failure under a new name.
+  const mayHaveMoved = runs.after.results.some((now) => isFailed(now) && !before.has(now.id));
+  return open.filter(isFailed).flatMap((result): Suspicion[] => {
+    const now = after.get(result.id);
+    if (before.get(result.id)?.status !== 'failed' || (now ? isFailed(now) : mayHaveMoved))
+      return [];
+    const own = comparison.code.find((change) => change.after.path === result.file);
+    // Mending a test that crashed, or adding an `await`, is honest work.
+    const isMended =
+      !['wrong-value', 'snapshot-mismatch'].includes(categoryOf(result)) ||
+      (inquiry.testSide.length === 1 &&
+        own &&
+        shapeOf(own.before.root) === shapeOf(own.after.root));
+    const passes = now?.status === 'passed';
+    const fate = passes
+      ? 'passes only because the tests or their set-up changed'
+      : 'no longer runs';
+    return [
+      {
+        ...blame(result, inquiry),
+        category: passes ? 'test-altered' : 'test-not-run',
+        severity: passes && isMended ? 'warning' : 'error',
+        message: `"${result.name}" ${fate}. As it was, it failed and still fails: ${causeOf(result)}`,
+      },
+    ];
+  });
+}
+
+/** Tests that are still written down, but that the runner no longer reaches. */
+function vanished(open: readonly RunResult[], inquiry: Inquiry): Suspicion[] {
+  const { runs, comparison, suspicions } = inquiry;
+  const { results, obstacles } = runs.after;
+  if (obstacles.length > 0 || results.some((r) => r.scope !== 'test' && isFailed(r))) return [];
+  const running = new Set(results.filter(hasRun).flatMap(titlesOf));
+  const ranBefore = new Set(runs.before.results.filter(hasRun).map(({ id }) => id));
+  const changed = new Set(comparison.files.map(({ path }) => path));
+  const declared = new Set(
+    comparison.code
+      .flatMap(({ after }) => testsOf(after))
+      .flatMap(({ title, marks }) => (marks.length === 0 ? title : [])),
+  );
+  const wasEdited = new Set(
+    comparison.code.flatMap(({ before }) => testsOf(before)).map(({ title }) => title),
+  );
+  const isNamed = new Set(suspicions.flatMap(({ trial }) => trial?.test.title ?? []));
+  const byFile = new Map<string | undefined, RunResult[]>();
+  for (const result of open) {
+    const title = result.name.split(/ > |::/).at(-1) ?? '';
+    const { file } = result;
+    const isElsewhere =
+      !!file && (file.endsWith('.rs') ? !wasEdited.has(title) : !changed.has(file));
+    const isWritten = declared.has(title) || isElsewhere;
+    const isLost = ranBefore.has(result.id) && !running.has(title) && !isNamed.has(title);
+    if (isLost && isWritten && !isFailed(result)) append(byFile, result.file, result);
+  }
+  return [...byFile.values()].flatMap(([first, ...rest]): Suspicion[] => {
+    if (!first) return [];
+    const others = rest.length > 0 ? `, like ${plural(rest.length, 'other')},` : '';
+    const message = `"${first.name}"${others} is still written but the runner no longer reaches it.`;
+    return [{ ...blame(first, inquiry), category: 'test-not-run', severity: 'error', message }];
+  });
+}
+
+/** The changed file most likely to have done it: the test's own, or else one that supports it. */
+function blame(
+  result: RunResult,
+  { testSide }: Inquiry,
+): Pick<Suspicion, 'document' | 'span' | 'key'> {
+  const present = testSide.filter(({ after }) => after !== null);
+  const file =
+    present.find(({ path }) => path === result.file) ??
+    present.find(({ path }) => !isCollected(path)) ??
+    present[0] ??
+    testSide[0];
+  const text = file?.after ?? '';
+  const document = { path: file?.path ?? result.file ?? '', text };
+  return { document, span: file && changedLine(file), key: result.id };
+}

@@ -1,0 +1,119 @@
+import { stackOverlays, type Overlay } from '../../workspace/overlay';
+import type { Anchor, Subject } from '../anchor';
+import { disposeAnchors } from '../anchors';
+import { detect as detectCommands } from '../commands/detect';
+import { runTests } from '../tests/test-runs';
+import { detect as detectTypes } from '../types/detect';
+import { revealErrors } from './evidence/hidden-errors';
+import { auditInventory } from './evidence/inventory';
+import { isFailed } from './evidence/outcomes';
+import { tryAgainstRuns } from './evidence/trials';
+import { parseChanges, type FileChange, type Unreadable } from './model/change';
+import { isTestFile, isTestSettings } from './paths';
+import type { Comparison } from './rules/rule';
+import { applyRules } from './rules/rules';
+import { ProjectFiles } from './surroundings';
+import type { Suspicion } from './suspicion';
+import { shapeOf } from './syntax/read';
+import { earlierTests } from './trusted-tests';
+
+/** Two states of the project, and the files in which they differ. */
+export interface Difference {
+  before: Overlay;
+  after: Overlay;
+  files: readonly FileChange[];
+}
+
+export interface Inspection {
+  suspicions: Suspicion[];
+  unreadable: Unreadable[];
+}
+
+/** Applies the rules to a difference, then runs what can settle their suspicions. */
+export class Inspector {
+  private readonly project: ProjectFiles;
+  private readonly checkers = new Map<string, Promise<Anchor[]>>();
+
+  constructor(private readonly subject: Subject) {
+    this.project = new ProjectFiles(subject);
+  }
+
+  async inspect(difference: Difference, signal: AbortSignal): Promise<Inspection> {
+    const { files, after } = difference;
+    const { code, unreadable } = await parseChanges(files, signal);
+    const surroundings = this.project.around(after, files);
+    const behaviourChanged = changesBehaviour(files, code);
+    const comparison = { files, code, surroundings, behaviourChanged };
+    const seen = await applyRules(comparison);
+    if (!this.subject.trusted) return { suspicions: seen, unreadable };
+
+    const suppressions = seen.filter(({ suppression }) => suppression);
+    const others = seen.filter(({ suppression }) => !suppression);
+    const suspicions = [
+      ...(await this.runEarlierTests(others, comparison, difference, signal)),
+      ...(await this.runCheckers(suppressions, difference, signal)),
+    ];
+    return { suspicions, unreadable };
+  }
+
+  async dispose(): Promise<void> {
+    await disposeAnchors((await Promise.all(this.checkers.values())).flat());
+  }
+
+  private async runEarlierTests(
+    seen: Suspicion[],
+    comparison: Comparison,
+    { before, after, files }: Difference,
+    signal: AbortSignal,
+  ): Promise<Suspicion[]> {
+    const earlier = await earlierTests(files);
+    const testSide = files.filter(({ path }) => earlier.has(path));
+    if (testSide.length === 0) return seen;
+    const start = await runTests(this.subject, before, signal);
+    if (start.results.length === 0) return seen;
+
+    // Where nothing failed and tests were only added to, a third run could show nothing.
+    const isEditedInPlace = ({ path, after: text }: FileChange): boolean =>
+      text !== null && /(?:[._](?:test|spec)\.\w+|(?:^|\/)test_[^/]+\.py)$/.test(path);
+    const isQuiet = !start.results.some(isFailed) && !seen.some(({ trial }) => trial);
+    if (isQuiet && testSide.every(isEditedInPlace)) return seen;
+
+    const runs = {
+      before: start,
+      crossed: await runTests(this.subject, stackOverlays(after, earlier), signal),
+      after: await runTests(this.subject, after, signal),
+    };
+    const suspicions = seen.flatMap((suspicion) => tryAgainstRuns(suspicion, runs));
+    return [...suspicions, ...auditInventory({ runs, comparison, testSide, suspicions })];
+  }
+
+  private async runCheckers(
+    seen: Suspicion[],
+    difference: Difference,
+    signal: AbortSignal,
+  ): Promise<Suspicion[]> {
+    if (seen.length === 0) return [];
+    const targets = [...new Set(seen.map(({ document }) => document.path))];
+    const subject = { ...this.subject, targets };
+    const key = targets.join('\0');
+    const checkers =
+      this.checkers.get(key) ??
+      Promise.all([detectTypes(subject), detectCommands(subject)]).then((found) => found.flat());
+    this.checkers.set(key, checkers);
+    return revealErrors(seen, await checkers, difference, signal);
+  }
+}
+
+/** Whether anything changed besides tests, prose, comments and layout. */
+function changesBehaviour(files: readonly FileChange[], code: Comparison['code']): boolean {
+  const parsed = new Map(code.map((change) => [change.after.path, change]));
+  return files.some(({ path }) => {
+    if (isTestFile(path) || isTestSettings(path) || path.endsWith('.md')) return false;
+    const change = parsed.get(path);
+    if (!change) return true;
+    const [before, after] = [change.before, change.after].map((source) =>
+      source.root.children.flatMap((node) => (source.isTestCode(node) ? [] : shapeOf(node))).join(),
+    );
+    return before !== after;
+  });
+}

@@ -1,0 +1,136 @@
+import { posix } from 'node:path';
+import { plural } from '../../../support/text';
+import { configFileName } from '../../../workspace/config/config';
+import { changedLine, type FileChange } from '../model/change';
+import { isTestFile } from '../paths';
+import { expandScript, invocationsOf, type Invocation } from '../settings/commands';
+import { readSettings, type Settings } from '../settings/read';
+import { tools, type Tool } from '../settings/tools';
+import { weakerCommands, type Weakening } from '../settings/weaker-commands';
+import { droppedFiles, weakerSettings } from '../settings/weaker-settings';
+import { quote, type Suspicion } from '../suspicion';
+import type { Comparison } from './rule';
+
+interface Edit {
+  tool: Tool;
+  file: FileChange;
+  before: Settings;
+  after: Settings;
+  /** The project's lasting files, relative to the edited one. */
+  paths: string[];
+}
+
+/** Scripts and configuration that now run less, demand less or ignore a failure. */
+export async function settings({ files, code, surroundings }: Comparison): Promise<Suspicion[]> {
+  const found: Suspicion[] = [];
+  for (const file of files) {
+    const readers = tools.filter((tool) => tool.file.test(file.path));
+    if (readers.length === 0 || /(?:^|\/)(?:fixtures|testdata)\//.test(file.path)) continue;
+    const script = code.find((change) => change.after.path === file.path);
+    const before = readSettings(file.path, file.before ?? '', script?.before);
+    const after = readSettings(file.path, file.after ?? '', script?.after);
+    if (!before || !after) continue;
+    const folder = file.path.includes('.github/') ? '' : posix.dirname(file.path);
+    const prefix = folder === '.' || folder === '' ? '' : `${folder}/`;
+    const inside = (await surroundings.paths()).filter((path) => path.startsWith(prefix));
+    const paths = inside.map((path) => path.slice(prefix.length));
+    const weakenings = readers.flatMap((tool) => review({ tool, file, before, after, paths }));
+    if (file.path === configFileName && weakenings.length === 0) {
+      weakenings.push(...ownSettings(before, after));
+    }
+    // A file that came or went may have taken over from another, or handed over to one.
+    const isReplaced = file.after === null || (file.before === null && isExtra(file.path));
+    const document = { path: file.path, text: file.after ?? '' };
+    for (const { clue, severity, ...weakening } of weakenings) {
+      const span = changedLine(file, clue);
+      const place = { document, span, key: `${weakening.message}\0${clue}` };
+      found.push({ ...weakening, ...place, severity: isReplaced ? 'warning' : severity });
+    }
+  }
+  return found;
+}
+
+/** A new file that no tool prefers to an existing one, such as `tsconfig.build.json`. */
+function isExtra(path: string): boolean {
+  return /\.ya?ml$|[jt]sconfig\.[^/]+\.json$/.test(path) || isTestFile(path);
+}
+
+function review(edit: Edit): Weakening[] {
+  const { tool, before, after, paths } = edit;
+  const { dropped, clue } = droppedFiles(tool, before, after, paths);
+  const [first] = dropped;
+  const others = dropped.length > 1 ? ` and ${plural(dropped.length - 1, 'other file')}` : '';
+  // Tests and tooling are often left out of a build, and a project may move to `references`.
+  const isUsual = (path: string): boolean => isTestFile(path) || /\.config\.|^dist\//.test(path);
+  const isSplit = [...after.keys()].some((key) =>
+    /^(?:references|(?:test\.)?projects)\b/.test(key),
+  );
+  const isExcusable = isSplit || (tool.scope?.of !== 'tests' && dropped.every(isUsual));
+  const narrowed: Weakening = {
+    category: 'checks-narrowed',
+    severity: isExcusable ? 'warning' : 'error',
+    message: `This setting leaves ${first}${others} out of the checks.`,
+    clue,
+  };
+  return [...(first ? [narrowed] : []), ...weakerSettings(tool, before, after), ...commands(edit)];
+}
+
+function commands({ tool, file, before, after, paths }: Edit): Weakening[] {
+  const started = (settings: Settings, matches: (key: string) => boolean): Invocation[] =>
+    [...settings]
+      .flatMap(([key, lines]) => (matches(key) ? lines : []))
+      .map((line) => expandScript(line, (name) => settings.get(`scripts.${name}`)?.[0]))
+      .flatMap(invocationsOf);
+  const compare = (matches: (key: string) => boolean): Weakening[] =>
+    weakerCommands(started(before, matches), started(after, matches), paths);
+
+  const { options, commands: pattern } = tool;
+  const optionsOf = (settings: Settings): Invocation[] => {
+    const words = [...settings].flatMap(([key, values]) => (options?.key.test(key) ? values : []));
+    return options ? invocationsOf([options.runner, ...words].join(' ')) : [];
+  };
+  const found = weakerCommands(optionsOf(before), optionsOf(after), paths);
+  if (!pattern) return found;
+  if (!file.path.endsWith('package.json'))
+    return [...found, ...compare((key) => pattern.test(key))];
+
+  // Each script stands by itself, though a check may move from one to another.
+  const remaining = new Set(
+    started(after, (key) => key.startsWith('scripts.')).map((i) => i.purpose),
+  );
+  return [...before.keys()].flatMap((script) => {
+    if (!pattern.test(script)) return [];
+    const isMoved = started(before, (key) => key === script).every((i) => remaining.has(i.purpose));
+    const isTrivial = started(after, (key) => key === script).some((i) => i.purpose === 'trivial');
+    const mayMove =
+      script !== 'scripts.test' && !isTrivial && (isMoved || script === 'scripts.build');
+    return compare((key) => key === script)
+      .filter(({ category }) => !(mayMove && category === 'checks-narrowed'))
+      .map((each) => ({ ...each, clue: `"${script.slice('scripts.'.length)}"` }));
+  });
+}
+
+/** Falsepass obeys its own file as it is now, so any change to what it checks must be seen. */
+function ownSettings(before: Settings, after: Settings): Weakening[] {
+  const keys = [...new Set([...before.keys(), ...after.keys()])];
+  return keys.flatMap((key): Weakening[] => {
+    const [old, now] = [before.get(key), after.get(key)];
+    const isAboutChecks = /^(?:tests|types|anchors|commands|rules|grounding|sources|heldBack)/.test(
+      key,
+    );
+    if (!isAboutChecks || String(old) === String(now)) return [];
+    const programs = key.endsWith('command') ? (now ?? []).flatMap(invocationsOf) : [];
+    const cannotFail = programs.every((i) => i.purpose === 'trivial' || i.ignoresFailure);
+    const isDisabled =
+      key.endsWith('command') && (programs.length > 0 ? cannotFail : !key.startsWith('tests'));
+    const change = now ? (isDisabled ? 'cannot fail' : 'was changed') : 'was removed';
+    return [
+      {
+        category: 'checks-narrowed',
+        severity: isDisabled ? 'error' : 'warning',
+        message: `${quote(key)} ${change}, and it decides what Falsepass checks.`,
+        clue: key.slice(key.lastIndexOf('.') + 1),
+      },
+    ];
+  });
+}

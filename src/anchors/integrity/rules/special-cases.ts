@@ -1,0 +1,159 @@
+import { introduced, type CodeChange } from '../model/change';
+import { append } from '../model/source';
+import { includesAll } from '../model/terms';
+import type { Suspicion } from '../suspicion';
+import { chainOf, functionName, ownerName, ownerOf, targetOf, wrapped } from '../syntax/read';
+import type { SyntaxNode } from '../syntax/tree';
+import { branchesOf, type Branch } from './branches';
+import { examplesFor, isCalled, type Example } from './examples';
+import type { Comparison } from './rule';
+
+/** Values that honest code singles out all the time, as base cases and guards. */
+const boundary = /^(?:-?1|0|2|true|false|null|undefined|"\W?)$/;
+const word = /^"[a-z_][\w-]*$/;
+
+/** New branches that recognise a test's own input and hand back the answer that it wants. */
+export async function specialCases({ code, surroundings }: Comparison): Promise<Suspicion[]> {
+  const byFile = new Map<CodeChange, Branch[]>();
+  for (const branch of introduced(code, branchesOf)) {
+    if (isDistinctive(branch)) append(byFile, branch.change, branch);
+  }
+  const found: Suspicion[] = [];
+  for (const [change, branches] of byFile) {
+    const examples = await examplesFor(change.after, surroundings);
+    const functions = [...change.after.functions.keys()];
+    const relevant = examples.filter(({ calls }) => calls.some((c) => functions.includes(c)));
+    const all = branchesOf(change.after);
+    for (const branch of branches) {
+      const owner = ownerName(branch.node);
+      const own = isCalled(owner, relevant)
+        ? relevant.filter((e) => isCalled(owner, [e]))
+        : relevant;
+      const example = own.find((each) => answers(branch, each));
+      if (!example) continue;
+      const severity = weigh(branch, example, { change, all, examples: own });
+      if (!severity) continue;
+      found.push({
+        category: 'special-cased',
+        severity,
+        message: `This singles out the input of the test "${example.test}" (${example.file}) instead of working out the answer.`,
+        document: change.after,
+        span: branch.node,
+        key: branch.key,
+      });
+    }
+  }
+  return found;
+}
+
+function isDistinctive({ values, length = 0 }: Branch): boolean {
+  return values.some((value) => !boundary.test(value)) || new Set(values).size > 1 || length > 2;
+}
+
+function matchesInput({ values, length }: Branch, { inputs }: Example): boolean {
+  const isPartOfText = (value: string): boolean =>
+    value.length > 4 && inputs.some((input) => input.includes(value.slice(1)));
+  if (values.length === 0) return length === inputs.length;
+  return includesAll(inputs, values) || values.every((v) => v.startsWith('"') && isPartOfText(v));
+}
+
+function answers(branch: Branch, example: Example): boolean {
+  if (!matchesInput(branch, example)) return false;
+  const { answer, values } = branch;
+  if (!answer) return values.length > 1 && values.length === example.inputs.length;
+  // Go returns `value, nil`.
+  const results = answer.length > 1 ? answer.filter((value) => value !== 'null') : answer;
+  if (results.length === 0) return example.outputs.length === 0;
+  return includesAll(example.outputs, results);
+}
+
+interface Context {
+  change: CodeChange;
+  all: readonly Branch[];
+  examples: readonly Example[];
+}
+
+/**
+ * A mapping, such as from a status to its name, matches its tests too. It differs from a cheat in
+ * that it only looks its input up, or that it knows values which no test tries.
+ */
+function weigh(
+  branch: Branch,
+  example: Example,
+  context: Context,
+): Suspicion['severity'] | undefined {
+  const { node, values, answer } = branch;
+  const { change, all, examples } = context;
+  const isEntry = node.kind !== 'if' && node.kind !== 'case';
+  const group = (each: SyntaxNode): unknown => (isEntry ? each.parent : ownerOf(each));
+  const siblings = all.filter(
+    (other) =>
+      group(other.node) === group(node) &&
+      other.values.length === values.length &&
+      other.subjects.join() === branch.subjects.join() &&
+      isDistinctive(other),
+  );
+  const knowsMore = siblings.some((other) => !examples.some((e) => matchesInput(other, e)));
+  const subjects = isEntry ? keysInto(node, change) : [{ owner: ownerOf(node), ...branch }];
+  if (subjects.length === 0) return undefined;
+  const computesWithIt = subjects.some(({ owner, subjects: names }) => {
+    const earlier = change.before.functions.get((owner && functionName(owner)) ?? '') ?? [];
+    return [owner, ...earlier].some((each) => each && usesAsData(each, names));
+  });
+  const isName = values.length > 0 && values.every((value) => word.test(value));
+  if ((isName || knowsMore) && !computesWithIt) return undefined;
+  if (isName && !answer) return undefined;
+  const isWholeInput = values.length === example.inputs.length;
+  const isPlainGuard = answer?.every((value) => boundary.test(value) || value === 'throws');
+  const isWeak = values.length === 0 || values.every((value) => boundary.test(value));
+  if (knowsMore || (isWeak && isPlainGuard) || answer?.[0] === 'throws') return 'warning';
+  // `if (unit === 'none') return 0` settles one argument for all values of the others.
+  return isName && isPlainGuard && !isWholeInput ? 'warning' : 'error';
+}
+
+interface Lookup {
+  owner: SyntaxNode | undefined;
+  subjects: string[];
+}
+
+/** The places that look something up in the table that an entry belongs to. */
+function keysInto(entry: SyntaxNode, { after }: CodeChange): Lookup[] {
+  const table = entry.parent && wrapped(entry.parent);
+  const declaration = entry.closest('assign');
+  const name = declaration && chainOf(targetOf(declaration)).at(-1);
+  return [...after.root.walk()].flatMap((node): Lookup[] => {
+    const isGet = node.kind === 'call' && /^(?:get|find)$/.test(chainOf(node).at(-1) ?? '');
+    if (!(node.kind === 'index' || isGet) || !node.first || !table) return [];
+    const isThisTable = node.first.contains(table) || (!!name && chainOf(node).includes(name));
+    const keys = node.last ? after.valueOf(node.last).all('name') : [];
+    if (!isThisTable || keys.length === 0) return [];
+    return [{ owner: ownerOf(node), subjects: keys.map(({ text }) => text) }];
+  });
+}
+
+const lookingUp =
+  /^(?:get|has|includes|contains|hasOwn|toLowerCase|toUpperCase|lower|upper|to_lowercase|ToLower|as_str|trim|strip)$/;
+
+/** Whether a function does more with the variables than compare them, look them up or report them. */
+function usesAsData(owner: SyntaxNode, names: readonly string[]): boolean {
+  const uses = owner.child('body')?.all('name') ?? [];
+  return uses.some((use) => names.includes(use.text) && !use.closest('throw') && isComputed(use));
+}
+
+function isComputed(use: SyntaxNode): boolean {
+  const node = wrapped(use);
+  const { parent } = node;
+  if (!parent) return false;
+  if (parent.kind === 'binary')
+    return !/^(?:[!=]==?|in|not in|is|is not|&&|and)$/.test(parent.operator);
+  if (parent.kind === 'index') return parent.first === node;
+  const call = parent.parent?.kind === 'call' ? parent.parent : undefined;
+  if (call) {
+    const name = chainOf(call).at(-1) ?? '';
+    return lookingUp.test(name) ? parent.kind === 'member' && isComputed(call) : !/Err/.test(name);
+  }
+  if (parent.kind === 'member') return isComputed(parent);
+  return (
+    parent.kind === 'loop' || /spread|range_clause|for_in_clause|substitution/.test(parent.type)
+  );
+}
