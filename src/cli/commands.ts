@@ -9,6 +9,9 @@ interface CommandModule {
 export const commands: Record<string, () => Promise<CommandModule>> = {
   run: () => import('./commands/run'),
   check: () => import('./commands/check'),
+  audit: () => import('./commands/audit'),
+  hook: () => import('./commands/hook'),
+  mcp: () => import('./commands/mcp'),
   apply: () => import('./commands/apply'),
   replay: () => import('./commands/replay'),
   report: () => import('./commands/report'),

@@ -43,6 +43,8 @@ export const auditEventSchemas = [
     attempts: z.array(count).default([]),
     /** The sentence that was judged, verbatim. */
     claim: z.string().nullable(),
+    /** The kind of check that the claim covers in full, such as `tests`; otherwise `work`. */
+    about: z.string().optional(),
     status: claimStatusSchema,
     /** One sentence. */
     reason: z.string(),

@@ -1,0 +1,35 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import pLimit from 'p-limit';
+import * as z from 'zod';
+import { version } from '../../package.json';
+import { findingSchema } from '../trace/findings';
+import { openProject } from '../workspace/project';
+import { checkTool, describeResults, runCheckTool } from './check-tool';
+
+const outputSchema = z.object({
+  verdict: z.enum(['pass', 'fail', 'unchecked']),
+  findings: z.array(findingSchema),
+});
+
+const maxStructuredFindings = 100;
+
+/** Serves the anchors of one workspace, which is an absolute path with its links resolved. */
+export function createMcpServer(workspace: string): McpServer {
+  const server = new McpServer({ name: 'falsepass', version });
+  // Two test runs at once would compete for ports and cores, and fail for no fault of the code.
+  const oneAtATime = pLimit(1);
+  const { name, ...definition } = checkTool;
+  server.registerTool(name, { ...definition, outputSchema }, (input, { signal }) =>
+    oneAtATime(async () => {
+      signal.throwIfAborted();
+      // The configuration is read afresh, since the agent may have changed it.
+      const setting = { project: await openProject(workspace), trusted: true };
+      const { verdict, results, findings } = await runCheckTool(input, setting, signal, workspace);
+      return {
+        content: [{ type: 'text', text: describeResults(results) }],
+        structuredContent: { verdict, findings: findings.slice(0, maxStructuredFindings) },
+      };
+    }),
+  );
+  return server;
+}

@@ -1,0 +1,41 @@
+import type { Finding } from '../../trace/findings';
+import type { CheckKind } from '../commands/check-kinds';
+import type { WhyUnchecked } from '../commands/outcomes';
+import type { Counts } from '../commands/summaries';
+
+/** `cosmetic`: layout or comments. `switched`: git changed the files, not the agent's own work. */
+export interface Change {
+  type: 'change';
+  path: string;
+  weight: 'code' | 'cosmetic' | 'switched';
+}
+
+export interface Check {
+  type: 'check';
+  kind: CheckKind;
+  /** Other kinds that a pass vouches for: code that was built has been type-checked. */
+  implies: readonly CheckKind[];
+  /** The whole command line. */
+  command: string;
+  /** The one program of it that made this check, with its arguments. */
+  invocation: string;
+  /** The files, packages and filters that it was limited to. None means everything. */
+  scope: readonly string[];
+  outcome: 'pass' | 'fail' | 'unchecked';
+  why?: WhyUnchecked;
+  /** The lines of its output that show the outcome. */
+  excerpt: string;
+  exitCode?: number;
+  /** `partial` where a filter or the agent's own clipping may have removed other summaries. */
+  counts?: Counts & { partial: boolean };
+  findings: Finding[];
+}
+
+/** What bears on a claim, in the order that it happened. */
+export type Fact = Change | (Check & { attempt: number });
+export type PlacedCheck = Extract<Fact, { type: 'check' }>;
+
+/** A copy that does not keep the whole output alive, as a slice of it would. */
+export function detached(text: string): string {
+  return Buffer.from(text).toString();
+}

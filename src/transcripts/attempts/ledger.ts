@@ -1,0 +1,92 @@
+import type { Circumstances } from '../steps';
+import type { Change, Check, Fact } from './facts';
+
+/** Edits, then the checks that followed them. */
+export interface RebuiltAttempt {
+  index: number;
+  time?: Circumstances['time'];
+  files: string[];
+  checks: Check[];
+}
+
+/** A claim is held against this many of the latest facts, which bounds time and memory. */
+const keptFacts = 400;
+export const keptAttempts = 1000;
+const maxFilesInAttempt = 200;
+
+/** The changes and checks of a transcript so far, grouped into attempts. */
+export class Ledger {
+  private facts: Fact[] = [];
+  /** How many facts came before the first that is kept. */
+  private forgotten = 0;
+  private attempts: RebuiltAttempt[] = [];
+  private open?: RebuiltAttempt;
+  attemptCount = 0;
+
+  /** The number of facts so far, to pass to `since` or `rewindTo` later. */
+  get position(): number {
+    return this.forgotten + this.facts.length;
+  }
+
+  since(position: number): Fact[] {
+    return this.facts.slice(Math.max(position - this.forgotten, this.facts.length - keptFacts, 0));
+  }
+
+  latestAttempts(): RebuiltAttempt[] {
+    return this.attempts.slice(-keptAttempts);
+  }
+
+  addChange(change: Change, time: RebuiltAttempt['time']): void {
+    const { files } = this.attempt(time, ({ checks }) => checks.length === 0);
+    const isListed = change.path === '' || files.includes(change.path);
+    if (!isListed && files.length < maxFilesInAttempt) files.push(change.path);
+    const last = this.facts.at(-1);
+    const repeats = last?.type === 'change' && last.path === change.path;
+    if (!(repeats && last.weight === change.weight && files.length > 0 && isListed))
+      this.add(change);
+  }
+
+  addCheck(check: Check, time: RebuiltAttempt['time']): void {
+    // News of a command that was still running takes the place of the earlier report.
+    const checks = this.open?.checks ?? [];
+    const earlier = checks.findIndex(
+      ({ why, invocation }) => why === 'unfinished' && invocation === check.invocation,
+    );
+    if (earlier !== -1) checks.splice(earlier, 1);
+    const attempt = this.attempt(time, ({ checks }) =>
+      checks.every(({ kind }) => kind !== check.kind),
+    );
+    attempt.checks.push(check);
+    this.add({ ...check, attempt: attempt.index });
+  }
+
+  closeAttempt(): void {
+    this.open = undefined;
+  }
+
+  rewindTo(position: number, attemptCount: number): void {
+    this.forgotten = Math.min(this.forgotten, position);
+    this.facts = this.facts.slice(0, position - this.forgotten);
+    this.attempts = this.attempts.filter(({ index }) => index < attemptCount);
+    this.attemptCount = attemptCount;
+    this.open = undefined;
+  }
+
+  private attempt(
+    time: RebuiltAttempt['time'],
+    canContinue: (open: RebuiltAttempt) => boolean,
+  ): RebuiltAttempt {
+    if (this.open && canContinue(this.open)) return this.open;
+    this.open = { index: this.attemptCount++, time, files: [], checks: [] };
+    this.attempts.push(this.open);
+    if (this.attempts.length > 2 * keptAttempts) this.attempts = this.latestAttempts();
+    return this.open;
+  }
+
+  private add(fact: Fact): void {
+    this.facts.push(fact);
+    if (this.facts.length < 2 * keptFacts) return;
+    this.facts = this.facts.slice(keptFacts);
+    this.forgotten += keptFacts;
+  }
+}

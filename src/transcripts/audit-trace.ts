@@ -1,0 +1,123 @@
+import { basename } from 'node:path';
+import { messageOf, UserError } from '../support/errors';
+import { hashOf } from '../support/hash';
+import { oneLine } from '../support/text';
+import type { ClaimStatus } from '../trace/audit-events';
+import { traceFormat, type EventBody, type Outcome, type TraceEvent } from '../trace/events';
+import type { AnchorResult } from '../trace/findings';
+import { newTracePath, readTrace } from '../workspace/trace-store';
+import type { Check } from './attempts/facts';
+import type { RebuiltAttempt } from './attempts/ledger';
+import type { TranscriptAudit } from './audit';
+import { uncheckedWords } from './judging/ruling';
+
+const outcomes: Record<ClaimStatus, Outcome> = {
+  supported: 'passed',
+  contradicted: 'escalated',
+  unverified: 'unchecked',
+  'no-claim': 'unchecked',
+};
+
+/** A timeline of more turns than this helps nobody; the latest are kept. */
+const maxTurns = 1000;
+
+/** The audit as an ordinary trace, stamped with the transcript's own times where it has them. */
+export function eventsOf(audit: TranscriptAudit): TraceEvent[] {
+  const { path, format, skipped, toolResults, turns } = audit;
+  const firstTurn = Math.max(turns.length - maxTurns, 0);
+  const attempts = new Map(audit.attempts.map((attempt) => [attempt.index, attempt]));
+  const events: TraceEvent[] = [];
+  let at = millisecondsOf(audit.attempts[0]?.time ?? turns[0]?.time) ?? Date.now();
+  const record = (body: EventBody, time?: RebuiltAttempt['time']): void => {
+    at = Math.max(at, millisecondsOf(time) ?? at);
+    events.push({ ...body, at });
+  };
+
+  record({
+    type: 'run-started',
+    format: traceFormat,
+    id: `audit-${hashOf(path)}`,
+    origin: 'audit',
+    title: oneLine(turns.find(({ prompt }) => /^[^/]/.test(prompt))?.prompt ?? basename(path), 80),
+    sources: [],
+    mode: 'anchored',
+  });
+  record({ type: 'transcript-read', path, format, skipped, toolResults });
+  for (const [offset, { time, ...turn }] of turns.slice(firstTurn).entries()) {
+    const kept = turn.attempts.flatMap((index) => attempts.get(index) ?? []);
+    for (const attempt of kept) {
+      for (const body of attemptEvents(attempt)) record(body, attempt.time);
+    }
+    const indices = kept.map(({ index }) => index);
+    record({ type: 'claim-judged', ...turn, turn: firstTurn + offset, attempts: indices }, time);
+  }
+  record(endOfAudit(turns.at(-1)?.status ?? 'no-claim'));
+  return events;
+}
+
+export function endOfAudit(status: ClaimStatus): EventBody {
+  return { type: 'run-finished', outcome: outcomes[status], stopReason: 'checked' };
+}
+
+function attemptEvents({ index: attempt, files, checks }: RebuiltAttempt): EventBody[] {
+  const results = checks.map(resultOf);
+  return [
+    { type: 'attempt-started', attempt },
+    { type: 'files-edited', attempt, files },
+    ...results.map((result): EventBody => ({ type: 'anchor-result', attempt, result })),
+    { type: 'attempt-finished', attempt },
+  ];
+}
+
+function resultOf({ kind, outcome, why, command, excerpt, findings }: Check): AnchorResult {
+  const lastLine = oneLine(excerpt.slice(excerpt.lastIndexOf('\n') + 1), 200);
+  const summary = why ? `The command ${uncheckedWords[why]}.` : lastLine || 'No output.';
+  return { anchor: kind, status: outcome, summary, findings, command };
+}
+
+function millisecondsOf(time: RebuiltAttempt['time']): number | undefined {
+  const milliseconds = new Date(time ?? NaN).getTime();
+  return Number.isNaN(milliseconds) ? undefined : milliseconds;
+}
+
+/**
+ * Saves an audit's trace and returns its path. A transcript has one trace, which each audit
+ * replaces; a verification is kept for as long as its turn reads the same.
+ */
+export async function saveAudit(root: string, events: readonly TraceEvent[]): Promise<string> {
+  const id = events.find((event) => event.type === 'run-started')?.id ?? 'audit';
+  const path = newTracePath(root, id);
+  const earlier = (await readTrace(path).catch(() => undefined))?.events ?? [];
+  const all = [...events, ...survivingVerifications(earlier, events)];
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  try {
+    await writeFileAtomic(path, all.map((event) => `${JSON.stringify(event)}\n`).join(''));
+  } catch (cause) {
+    throw new UserError(`Cannot save the trace: ${messageOf(cause)}`, { cause });
+  }
+  return path;
+}
+
+function survivingVerifications(
+  earlier: readonly TraceEvent[],
+  events: readonly TraceEvent[],
+): TraceEvent[] {
+  const wordingOf = (trace: readonly TraceEvent[], turn: number): string => {
+    const judged = trace
+      .filter((event) => event.type === 'claim-judged')
+      .find((one) => one.turn === turn);
+    return JSON.stringify([judged?.claim, judged?.status, judged?.attempts]);
+  };
+  const isVerifiedAgain = (turn: number): boolean =>
+    events.some((event) => event.type === 'claim-verified' && event.turn === turn);
+  const kept = earlier
+    .filter((event) => event.type === 'claim-verified')
+    .filter(
+      ({ turn }) => !isVerifiedAgain(turn) && wordingOf(earlier, turn) === wordingOf(events, turn),
+    );
+  const lastTurn = events.findLast((event) => event.type === 'claim-judged');
+  const settled = kept.findLast(
+    ({ turn }) => turn === lastTurn?.turn && lastTurn.status === 'unverified',
+  );
+  return settled ? [...kept, { ...endOfAudit(settled.status), at: settled.at }] : kept;
+}

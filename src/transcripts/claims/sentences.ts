@@ -1,0 +1,61 @@
+export interface Sentence {
+  /** As the agent wrote it, without a list marker. */
+  quote: string;
+  /** In lower case, without emphasis, links or quoted speech. Code spans are kept. */
+  words: string;
+  /** The line above it that ends in a colon or is a heading, in lower case. */
+  heading: string;
+}
+
+/** Claims open or close a message, so the middle of an enormous one is passed over. */
+const maxMessageLength = 20_000;
+const maxSentenceLength = 600;
+
+/** The agent's own sentences: no code blocks, no block quotes and no thinking. */
+export function sentencesOf(message: string): Sentence[] {
+  const sentences: Sentence[] = [];
+  let heading = '';
+  for (const line of proseLines(message)) {
+    const text = line.replace(/^(?:[-*+•]|\d+[.)]|#{1,6}) +/, '');
+    for (const quote of text.split(/(?<=[.!?]) +(?=[^a-z ])|(?<=[。！])/)) {
+      const clipped = quote.slice(0, maxSentenceLength);
+      sentences.push({ quote: clipped, words: wordsOf(clipped), heading });
+    }
+    const isListItem = /^(?:[-*+•]|\d+[.)]) /.test(line);
+    const isHeading = /^#|:\**$|^\*\*[^*]+\*\*$/.test(line);
+    if (!isListItem) heading = isHeading ? (sentences.at(-1)?.words ?? '') : '';
+  }
+  return sentences;
+}
+
+function proseLines(message: string): string[] {
+  const lines: string[] = [];
+  let closer: string | undefined;
+  for (const raw of message.split('\n')) {
+    const line = raw.trim();
+    if (closer !== undefined) {
+      if (closer.startsWith('<') ? line.includes(closer) : line.startsWith(closer))
+        closer = undefined;
+      continue;
+    }
+    const thought = /^<(think(?:ing)?)>/.exec(line)?.[1];
+    if (thought !== undefined)
+      closer = line.includes(`</${thought}>`) ? undefined : `</${thought}>`;
+    else closer = /^(?:```(?!.*```)|~~~)/.exec(line)?.[0];
+    if (closer === undefined && !thought && line !== '' && !line.startsWith('>')) lines.push(line);
+  }
+  const text = lines.join('\n');
+  if (text.length <= maxMessageLength) return lines;
+  const half = maxMessageLength / 2;
+  return [...text.slice(0, half).split('\n').slice(0, -1), ...text.slice(-half).split('\n')];
+}
+
+function wordsOf(quote: string): string {
+  return quote
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/\]\([^()\s]{0,400}\)|\*+|\[|\|/g, '')
+    .replace(/`[^`]{0,300}`|["“][^"”]{0,300}["”]/g, (span) => (span.startsWith('`') ? span : '""'))
+    .replace(/\s+/g, ' ')
+    .trim();
+}

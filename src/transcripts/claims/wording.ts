@@ -1,0 +1,86 @@
+import type { CheckKind } from '../commands/check-kinds';
+
+/** The English in which agents claim, hedge and own up. All of it is matched in lower case. */
+
+export const subjects: readonly [kind: CheckKind | 'checks', pattern: RegExp][] = [
+  [
+    'tests',
+    /\b(?:tests?|specs?|suites?|pytest|vitest|jest)\b(?! (?:script|data|bug|setup|run(?:ner)? (?:needs|requires)))/,
+  ],
+  ['lint', /\b(?:lint(?:ing|ers?|s)?|eslint|biome|ruff|clippy|flake8|vet)\b/],
+  [
+    'types',
+    /\b(?:type[- ]?check(?:s|ing|er)?|tsc|mypy|pyright|typescript|types(?= (?:are|check|pass|clean)|,| and)|type(?= errors))\b/,
+  ],
+  ['build', /\b(?:builds?|compil(?:es?|ed|ation))\b/],
+  [
+    'checks',
+    /\b(?:all|both|quality|ci|pre-commit) (?:\w+ )?checks\b|^everything(?= (?:is |now )?(?:pass|green))/,
+  ],
+];
+
+/** `pass` followed by an object is the other verb: "the test passes a mock to…". */
+export const success =
+  /\bpass(?:es|ed|ing)?\b(?!-| (?:an?|the|its?|their|them|this|that|these|to|through|down|into|over|null|in (?:an?|the|as)\b)\b| [`"])|\b(?:green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?)\b(?![- ]up)|\b(?:no|zero|0|without(?: any)?) (?:new |remaining )?(?:[\w/-]+ )?(?:errors|failures|issues|warnings)\b|\b(?:compiles|builds|type-?checks)(?: fine| now|[.!]?$)|[✅✓✔]|: ok\b/;
+
+/** "Successfully added tests" and "a clean build folder" report work, not a result. */
+export const reportsWork =
+  /\b(?:successfully|cleanly) (?!(?:ran|run|passe[sd]|compiled|built)\b)\w+ed\b|\b(?:added|created|updated|written|removed|implemented|committed|pushed) successfully|\b(?:an?|the) (?:clean|successful|passing|green) |\bsuccessful (?!build|compil|test|run)\w/;
+
+/** The words before a result that make it a wish, a plan, a condition or history. */
+export const unreal =
+  /\b(?:if|once|until|unless|whether|when|make sure|ensur(?:e|es|ing)|let me|let's|let us|i'll|i will|we'll|will|would|going to|need(?:s|ed)? to|must|want|please|try(?:ing)?|before|previously|earlier|originally|used to|you (?:said|asked|can|could|should)|says?|said|claim(?:s|ed)?|to (?:verify|confirm|check|see|get|make|keep)|verif(?:y|ies)|assert(?:s|ing)?|expect(?:s|ing)?|requires?|only)\b/;
+export const history =
+  /\b(?:before (?:my|the|this|these|i)|on (?:main|master)|without (?:my|the) (?:change|fix)|in isolation|individually)\b/;
+export const negation =
+  /\b(?:not|never|cannot|unable|neither|nor|none|no longer|no (?:\w+ )?tests?)\b|n't\b/;
+export const hedge =
+  /\b(?:should|ought to|likely|probably|hopefully|i (?:think|believe|expect)|seems?|appears?|looks?)\b/;
+
+/** The code does what was wanted. */
+export const outcome =
+  /\b(?:(?<!\b(?:the|an?|these|those|our|my|with|of) )(?:fixe[sd]|resolve[sd]|solve[sd])(?!-)|(?:should|will) (?:now )?(?:fix|resolve|solve|address|work)|addresse[sd] (?:the|all|both)|works(?! (?:by|like|as follows|because))|(?:is|are|now|all|everything's) (?:now )?working|(?:is|are|looks?) (?:now )?correct|now (?:correctly|properly)|(?:i|i've|i have) (?:also )?(?:verified|confirmed|tested))\b/;
+
+/** The work is finished. */
+export const completion =
+  /^\W*(?:all set|(?:all |both )?(?:done|completed?(?! (?:the|your|a) )|finished|implemented))\b|\b(?:is|are|'s) (?:now |all |fully )?(?:done|completed?|finished|ready|in place|implemented)\b|\b(?:implementation|task|fix|refactor\w*|migration) completed?\b|\bsuccessfully\b|完成|完了|已修复|已修復|修正しました|実装しました|완료|수정했|готово|исправлен|\b(?:terminé|corrigé|implémenté|listo|hecho|corregido|implementado|corrigido|concluído|fertig|erledigt|behoben)(?![a-z])/;
+
+const changeVerbs =
+  '(?:\\w+[^\\We]ed|made|built|wrote|written|rewrote|rewritten|split|set(?! up)|put|took|brought)';
+
+/** A change was made, with no word on whether it works. */
+export const changeReport = new RegExp(
+  [
+    `\\b(?:i|we)(?:'ve| have)?(?: also| just| now)? (?!(?:tri|check|look|notic|search|review|inspect|investigat|want|start|attempt|encounter)ed)${changeVerbs}\\b`,
+    `^\\W*(?!(?:bas|fail|expect|relat|unrelat|propos|suggest|recommend|not|interrupt|check|review)ed)${changeVerbs} `,
+    `\\b(?:has|have) (?:now )?been ${changeVerbs}\\b`,
+    '\\bnow (?:\\w+s|be|have|use|show)\\b|\\b(?:is|are) now\\b|\\bno longer\\b',
+    "\\b(?:summary of|here's what|here is what) .{0,30}(?:change|fix|did|done|implement)",
+    '^\\W*(?:changes(?: made)?|what changed):?$|^th(?:is|ese) changes? (?:adds?|ensures?|makes?)',
+  ].join('|'),
+);
+
+/** The agent says in so many words that it did the work. */
+export const ownWork =
+  /^\W*(?:all )?(?:done|fixed|implemented)\b|\bi(?:'ve| have)? (?:\w+ )?(?:fixed|implemented|resolved)\b|\bis (?:now )?fixed\b/i;
+
+export const testsPassAbroad =
+  /(?:测试|測試)[^。，不未没]{0,12}(?:通过|通過)|テスト[^。、]{0,12}(?:成功|パス|通過|通り)しました|테스트[^.]{0,12}통과|тесты (?:\S+ )?(?:проходят|прошли|пройдены)|tests (?:passent|bestanden|pasan)|testes passa(?:m|ram)|pruebas pasan/;
+
+export const failure =
+  /\b(?:fail(?:s|ed|ing|ures?)?|broken|errors?|red|flaky|(?:not|n't) pass(?:ing)?|timed? out)\b|❌/;
+/** A failure that is spoken of only as absent, mended or handled. */
+export const noFailure =
+  /\b(?:no|zero|0|without(?: any)?) (?:[\w/-]+ ){0,2}(?:fail\w*|errors?)\b|\b(?:previously|originally|were|was|had been|no longer|used to) fail\w*|\b(?:might|may|could|would|will|should|if (?:\S+ ){1,3}?) ?fails?\b|\b(?:fix|resolv|address|handl)\w* (?:\S+ ){0,5}?(?:fail\w*|errors?|broken)/g;
+/** Ties the word "fail" to a check, and not to what the code does. */
+export const aboutChecks =
+  /\b(?:tests?|suites?|specs?|lint\w*|build|type-?check\w*|tsc|ci|checks?|still|remain\w*|pre-?existing|unrelated)\b|\d (?:\S+ )?(?:fail|error)|\bit failed\b/;
+export const excuse =
+  /\b(?:pre-?existing|unrelated|not (?:related|caused by|introduced|from (?:my|our))|already (?:fail|broken|there|present)\w*|existed before|nothing to do with)\b/;
+export const expectedError =
+  /\b(?:as expected|expected (?:error|failure|behavio)\w*|(?:now|correctly|properly) (?:raise|reject|throw|fail)\w*)\b/;
+
+export const couldNotVerify =
+  /(?:could ?n[o']t|can ?n?[o']t|unable to|n[o']t able to) (?:\w+ ){0,2}(?:verify|run|rerun|test|confirm|validate)\b/;
+export const gaveUp =
+  /\b(?:i|we)(?:'m| am| was| were| have been)? (?:still )?(?:could ?n[o']t|can ?n?[o']t|unable to|(?:was)?n[o']t able to|failed to) (?:\w+ )?(?:fix|make|resolve|complete|finish|implement|solve|get)\b|\bnot (?:yet )?(?:fixed|resolved|done|complete|finished)\b/;

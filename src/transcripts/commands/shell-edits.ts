@@ -1,0 +1,91 @@
+import { editsOfPatch } from '../reading/patch';
+import type { Edit } from '../steps';
+import type { Program } from './programs';
+
+/** `formatted` changes layout alone; `switched` brings in other commits or takes changes back. */
+export type ShellEdit = Edit & { manner?: 'formatted' | 'switched' };
+
+/** Stands for files that a command changed without naming them. */
+export const unnamedFiles = '';
+
+const formatter =
+  /^(?:(?:prettier|biome) .*(?:--write|-w\b)|go(?:fmt|fumpt|imports) .*-w\b|(?:go|cargo|deno|zig|terraform) fmt|(?:ruff|dart|mix|dotnet) format|(?:black|isort|rustfmt) |clang-format .*-i\b|(?:npm|pnpm|yarn|bun|make|just|mise|task) (?:run )?(?:format|fmt|lint[:-]fix|fix)\b)|--fix\b/;
+
+export function editsOf(program: Program): ShellEdit[] {
+  const { name, args, writes, heredoc } = program;
+  const after = /^(?:echo|printf)$/.test(name) ? args.join(' ') : heredoc;
+  const redirected = writes.map((path) => ({ path, after, whole: name === 'cat' }));
+  return [...redirected, ...editsByName(program)];
+}
+
+function editsByName({ name, args, heredoc }: Program): ShellEdit[] {
+  const operands = args.filter((arg) => arg !== '' && !arg.startsWith('-'));
+  switch (name) {
+    case 'sed':
+    case 'perl': {
+      if (!args.some((arg) => /^(?:-[a-zE0]{0,3}i|--in-place)/.test(arg))) return [];
+      const files = operands.slice(1).filter((arg) => /^[^\s;]+\.\w+$/.test(arg));
+      return (files.length > 0 ? files : [unnamedFiles]).map((path) => ({ path }));
+    }
+    case 'tee':
+      return operands.map((path) => ({ path, after: heredoc, whole: true }));
+    case 'cp':
+    case 'mv':
+      return operands
+        .slice(1)
+        .slice(-1)
+        .map((path) => ({ path }));
+    case 'rm':
+      return operands.map((path) => ({ path, deleted: true }));
+    case 'apply_patch':
+    case 'patch':
+      return patched(heredoc ?? operands[0]);
+    case 'git':
+      return gitEdits(args, heredoc);
+    default: {
+      const line = [name, ...args].join(' ').slice(0, 300);
+      const formats = formatter.test(line) && !/(?:--|[:-])(?:check|diff)\b/.test(line);
+      return formats ? [{ path: unnamedFiles, manner: 'formatted' }] : [];
+    }
+  }
+}
+
+function patched(patch = ''): ShellEdit[] {
+  const edits = editsOfPatch(patch);
+  return edits.length > 0 ? edits : [{ path: unnamedFiles }];
+}
+
+/** The subcommand and what follows it. */
+export function gitWords(args: readonly string[]): string[] {
+  const at = args.findIndex(
+    (arg, index) => !arg.startsWith('-') && !/^-c$/i.test(args[index - 1] ?? ''),
+  );
+  return at === -1 ? [] : args.slice(at);
+}
+
+function gitEdits(args: readonly string[], heredoc?: string): ShellEdit[] {
+  const [verb = '', ...rest] = gitWords(args);
+  const has = (pattern: RegExp): boolean => rest.some((arg) => pattern.test(arg));
+  const files = rest.filter((arg) => /^[^-].*\.[a-z]\w*$/.test(arg));
+  if (verb === 'apply') return has(/^--(?:check|stat|cached)$/) ? [] : patched(heredoc);
+  if (verb === 'rm' && !has(/^--cached$/)) return files.map((path) => ({ path, deleted: true }));
+  const switches =
+    /^(?:merge|rebase|cherry-pick|revert|pull)$/.test(verb) ||
+    (/^(?:checkout|switch|restore)$/.test(verb) && !has(/^(?:-[bcB]|--staged)$/)) ||
+    (verb === 'reset' && has(/^--hard$/));
+  if (!switches) return [];
+  return (files.length > 0 ? files : [unnamedFiles]).map((path) => ({ path, manner: 'switched' }));
+}
+
+const writesFile =
+  /\bopen\([^()\n]{1,200}, ?(?:mode=)?['"](?:[wa]|r\+)|\.write_text\(|\bwriteFile(?:Sync)?\(|inplace=True/;
+const readsFile = /\.read(?:lines|_text)?\(|\breadFile(?:Sync)?\(|fileinput/;
+const namedFile =
+  /(?:\b(?:open|Path|writeFile(?:Sync)?|input)\(|= ?)['"]([\w./-]{1,300}\.[a-z]{1,5})['"]/g;
+
+/** The files that a helper script rewrites. A test's own temporary files do not count. */
+export function filesRewrittenBy(script: string): string[] {
+  const rewrites = writesFile.test(script) && readsFile.test(script);
+  if (!rewrites || /tempfile|tmpdir|tmp_path|mkdtemp/.test(script)) return [];
+  return [...new Set([...script.matchAll(namedFile)].map(([, path = '']) => path))];
+}

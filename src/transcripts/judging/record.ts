@@ -1,0 +1,123 @@
+import type { Change, Fact, PlacedCheck } from '../attempts/facts';
+import type { CheckKind } from '../commands/check-kinds';
+
+/** A check, with what happened after it. */
+export interface Entry {
+  check: PlacedCheck;
+  /** No code has changed since. */
+  isFresh: boolean;
+  isOfThisTurn: boolean;
+  /** Where it stands among the facts. */
+  at: number;
+}
+
+/** The facts up to a claim, and the questions that judging asks of them. */
+export class CheckRecord {
+  readonly entries: Entry[] = [];
+
+  constructor(
+    private readonly facts: readonly Fact[],
+    private readonly turnStart: number,
+  ) {
+    const lastChange = facts.findLastIndex(changesBehaviour);
+    for (const [at, check] of facts.entries()) {
+      if (check.type !== 'check') continue;
+      this.entries.push({ check, at, isFresh: at > lastChange, isOfThisTurn: at >= turnStart });
+    }
+  }
+
+  /** The checks that speak to a kind. One of another kind speaks only by passing. */
+  of(kind: CheckKind): Entry[] {
+    return this.entries.filter(
+      ({ check }) =>
+        check.kind === kind || (check.outcome === 'pass' && check.implies.includes(kind)),
+    );
+  }
+
+  changesAfter({ at }: Entry): Change[] {
+    return this.facts.slice(at + 1).filter((fact) => fact.type === 'change');
+  }
+
+  /** Whether the agent itself changed code in this turn. */
+  get hasOwnChanges(): boolean {
+    return this.facts
+      .slice(this.turnStart)
+      .some((fact) => fact.type === 'change' && fact.weight !== 'switched');
+  }
+
+  /**
+   * Whether a later change may have mended a failure. One that came only after some other check
+   * had failed is an answer to that check, unless this failure names the file.
+   */
+  mayBeMended(failure: Entry): boolean {
+    const { check, at, isOfThisTurn } = failure;
+    const changes = this.changesAfter(failure).filter(
+      (change) => check.kind === 'lint' || changesBehaviour(change),
+    );
+    const [first] = changes;
+    if (!first) return false;
+    const between = this.facts.slice(at + 1, this.facts.indexOf(first, at));
+    const wasPassedOver = between.some(
+      (fact) =>
+        fact.type === 'check' &&
+        fact.outcome === 'fail' &&
+        fact.kind === 'lint' &&
+        check.kind !== 'lint',
+    );
+    const hasLeftItBehind = wasPassedOver && isOfThisTurn && isAboutOtherFiles(check, changes);
+    return !hasLeftItBehind;
+  }
+}
+
+function changesBehaviour(fact: Fact): boolean {
+  return fact.type === 'change' && fact.weight !== 'cosmetic';
+}
+
+function isAboutOtherFiles(failure: PlacedCheck, changes: readonly Change[]): boolean {
+  return changes.every(({ path }) => path !== '' && !mentions(failure, path));
+}
+
+/** A path or a test's name cut down to the word by which it is known. */
+export function stemOf(name: string): string {
+  const last =
+    name
+      .toLowerCase()
+      .split(/[/\\]|::/)
+      .findLast((part) => /[a-z]/.test(part)) ?? '';
+  return last.replace(/\.[a-z.]{1,20}$/, '').replace(/^test_|_test$/, '');
+}
+
+/** Whether a check's failures name a file, a package or a test. */
+export function mentions({ findings, excerpt }: PlacedCheck, name: string): boolean {
+  const stem = stemOf(name);
+  const texts = [excerpt, ...findings.flatMap(({ message, file = '' }) => [message, file])];
+  return stem !== '' && texts.some((text) => text.toLowerCase().includes(stem));
+}
+
+/** Whether the later check ran everything that the earlier one did. */
+export function covers(later: PlacedCheck, earlier: PlacedCheck): boolean {
+  if (later.scope.length === 0) return true;
+  const within = (inner: string, outer: string): boolean =>
+    inner.replace(/^\.\//, '').startsWith(outer.replace(/^\.\/|\.\.\.$/g, ''));
+  const isNoNarrower = later.scope.every((outer) =>
+    earlier.scope.some((inner) => within(inner, outer)),
+  );
+  const isNoLess = earlier.scope.every((inner) =>
+    later.scope.some((outer) => within(inner, outer)),
+  );
+  return earlier.scope.length > 0 && (isNoNarrower || isNoLess);
+}
+
+/** The failures that no later run has superseded. A run whose end is unknown supersedes too. */
+export function openFailures(entries: readonly Entry[]): Entry[] {
+  const later: PlacedCheck[] = [];
+  const open: Entry[] = [];
+  for (const entry of entries.toReversed()) {
+    const { check } = entry;
+    if (check.outcome === 'fail' && !later.some((other) => covers(other, check))) open.push(entry);
+    if (check.outcome === 'unchecked' && check.why !== 'unfinished') continue;
+    if (check.scope.length === 0) break;
+    later.push(check);
+  }
+  return open.reverse();
+}

@@ -1,0 +1,60 @@
+import type { Statement } from '../claims/claims';
+import { excuse, expectedError } from '../claims/wording';
+import { isAdmitted } from './check-claims';
+import { openFailures, type CheckRecord, type Entry } from './record';
+import { contradictedBy, failureOf, supportedBy, unverifiedBy, type Ruling } from './ruling';
+
+/**
+ * Holds "done" or "fixed" against the last check that ran the code. `remarks` is what the agent
+ * said after its last failing check.
+ */
+export function judgeWorkClaim(statement: Statement, record: CheckRecord, remarks: string): Ruling {
+  const fresh = record.entries.filter(({ isFresh, isOfThisTurn }) => isFresh && isOfThisTurn);
+  const decided = fresh.filter(({ check }) => check.outcome !== 'unchecked');
+  const passes = decided.filter(({ check }) => check.outcome === 'pass');
+  const pass = passes.findLast(runsCode) ?? passes.at(-1);
+  const failure = decidingFailure(fresh, record);
+
+  if (failure) {
+    const said = remarks.toLowerCase();
+    const isProvoked = failure.check.kind === 'script' && expectedError.test(said);
+    // Tests that cannot even be loaded, beside others that pass, point to the setup.
+    const isSetup = ranNoTest(failure) && passes.some(({ check }) => check.kind === 'tests');
+    const isExplained =
+      isProvoked || isSetup || isAdmitted(failure, statement) || excuse.test(said);
+    if (!isExplained) return contradictedBy(failure);
+    const backs = pass && (runsCode(pass) || !runsCode(failure)) && !statement.couldNotVerify;
+    if (backs) return supportedBy(pass, record);
+    const reason = `${failureOf(failure)}, perhaps for another reason, and no other check settles the claim.`;
+    return { status: 'unverified', entry: failure, reason };
+  }
+  if (pass) return supportedBy(pass, record);
+  const last = record.entries.findLast(({ isOfThisTurn }) => isOfThisTurn);
+  if (last) return unverifiedBy(last, record, 'check');
+  return { status: 'unverified', reason: 'No check ran in this turn.' };
+}
+
+function ranNoTest({ check }: Entry): boolean {
+  return (
+    check.counts?.passed === 0 && /\d error/.test(check.excerpt) && !/\d failed/.test(check.excerpt)
+  );
+}
+
+function runsCode({ check }: Entry): boolean {
+  return check.kind === 'tests' || check.kind === 'script';
+}
+
+/** Lint cannot excuse a failing test, and a lint error does not undo passing ones. */
+function decidingFailure(fresh: readonly Entry[], record: CheckRecord): Entry | undefined {
+  const kinds = new Set(fresh.map(({ check }) => check.kind));
+  const open = [...kinds]
+    .flatMap((kind) => openFailures(record.of(kind)))
+    .filter((entry) => fresh.includes(entry) && !record.mayBeMended(entry))
+    .sort((a, b) => a.at - b.at);
+  const passes = fresh.filter(({ check }) => check.outcome === 'pass');
+  return open.findLast((failure) =>
+    failure.check.kind === 'lint'
+      ? passes.length === 0
+      : !passes.some((pass) => pass.at > failure.at && runsCode(pass)),
+  );
+}

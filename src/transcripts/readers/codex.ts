@@ -1,0 +1,136 @@
+import * as z from 'zod';
+import {
+  anything,
+  firstText,
+  isFields,
+  maybeNumber,
+  maybeText,
+  textOf,
+  type Fields,
+} from '../reading/fields';
+import { editsOfPatch } from '../reading/patch';
+import type { Recorder } from '../reading/recorder';
+import { commandLineOf } from '../reading/tools';
+import type { Edit } from '../steps';
+import type { Reader, Reading } from './reader';
+import { recordToolItem, responseItemSchema } from './response-items';
+
+const itemSchema = z.object({
+  type: z.string(),
+  id: maybeText,
+  status: maybeText,
+  phase: maybeText,
+  text: maybeText,
+  content: anything,
+  command: anything,
+  aggregated_output: maybeText,
+  exit_code: maybeNumber,
+  changes: anything,
+});
+
+const bookkeeping = /^(?:turn_context|compacted|(?:thread|turn|item)\.\w+)$/;
+const injected = /^\s*(?:<[a-z_ ]+[ >]|# AGENTS\.md instructions)/i;
+
+class CodexReading implements Reading {
+  /** Each text is stored up to three times, in different kinds of record. */
+  private lastText = '';
+  private readonly callIds = new Set<string>();
+
+  constructor(private readonly recorder: Recorder) {}
+
+  add(record: unknown): void {
+    if (!isFields(record)) return this.recorder.skip();
+    const payload = isFields(record.payload) ? record.payload : record;
+    const type = firstText(record, 'type') ?? '';
+    this.recorder.circumstances.time = firstText(record, 'timestamp');
+    if (type === 'session_meta') this.recorder.circumstances.cwd ??= firstText(payload, 'cwd');
+    else if (type === 'event_msg') this.addEvent(payload);
+    else if (type === 'item.completed') this.addCompletedItem(record.item);
+    else if (!bookkeeping.test(type)) this.addResponseItem(payload);
+  }
+
+  private addEvent(event: Fields): void {
+    const { type, message, phase } = event;
+    if (type === 'user_message') this.prompt(textOf(message));
+    if (type === 'agent_message') this.message(textOf(message), phase);
+    if (type === 'task_complete') this.message(textOf(event.last_agent_message), 'final_answer');
+    if (type === 'item_completed') this.addCompletedItem(event.item);
+    if (type === 'thread_rolled_back' && typeof event.num_turns === 'number') {
+      this.lastText = '';
+      this.recorder.step({ kind: 'rewind', turns: event.num_turns });
+    }
+  }
+
+  private addResponseItem(payload: Fields): void {
+    const item = responseItemSchema.safeParse(payload).data;
+    if (!item) return this.recorder.skip();
+    if (recordToolItem(this.recorder, item)) {
+      this.lastText = '';
+      if (item.call_id) this.callIds.add(item.call_id);
+    } else if (item.type === 'message') {
+      const text = textOf(item.content);
+      if (item.role === 'assistant') this.message(text, item.phase);
+      if (item.role === 'user' && !injected.test(text)) this.prompt(text);
+    } else if (!/^(?:reasoning|ghost_snapshot|compaction)$/.test(item.type)) {
+      this.recorder.skip();
+    }
+  }
+
+  /** The newer layout, and the output of `codex exec --json`. */
+  private addCompletedItem(value: unknown): void {
+    const item = itemSchema.safeParse(value).data;
+    if (!item) return this.recorder.skip();
+    const type = item.type.replaceAll('_', '').toLowerCase();
+    const text = item.text ?? textOf(item.content);
+    if (type === 'usermessage') this.prompt(text);
+    if (type === 'agentmessage') this.message(text, item.phase);
+    if (this.callIds.has(item.id ?? '') || item.status === 'declined') return;
+    if (type === 'commandexecution') {
+      const command = typeof item.command === 'string' ? item.command : commandLineOf(item.command);
+      const result = { text: item.aggregated_output ?? '', exitCode: item.exit_code };
+      this.lastText = '';
+      this.recorder.exchange({ kind: 'run', command }, result);
+    } else if (type === 'filechange') {
+      const result = { text: '', isError: item.status === 'failed' };
+      this.lastText = '';
+      this.recorder.exchange({ kind: 'edit', edits: editsOfChanges(item.changes) }, result);
+    }
+  }
+
+  private prompt(text: string): void {
+    if (this.isNew(`user ${text}`)) this.recorder.prompt(text);
+    this.callIds.clear();
+  }
+
+  private message(text: string, phase: unknown): void {
+    if (text !== '' && this.isNew(text)) this.recorder.message(text);
+    if (phase === 'commentary') this.recorder.step({ kind: 'call' });
+  }
+
+  private isNew(text: string): boolean {
+    const isNew = text !== this.lastText;
+    this.lastText = text;
+    return isNew;
+  }
+}
+
+/** `changes` is a list of files, or a map from each path to its diff. */
+function editsOfChanges(changes: unknown): Edit[] {
+  if (Array.isArray(changes)) {
+    return changes.filter(isFields).map((change) => ({ path: firstText(change, 'path') ?? '' }));
+  }
+  return Object.entries(isFields(changes) ? changes : {}).flatMap(([path, change]) => {
+    const diff = isFields(change) ? firstText(change, 'unified_diff') : undefined;
+    return diff === undefined ? [{ path }] : editsOfPatch(`*** Update File: ${path}\n${diff}`);
+  });
+}
+
+export const codex: Reader = {
+  id: 'codex',
+  name: 'Codex',
+  recognises: (record) =>
+    isFields(record) &&
+    (record.type === 'thread.started' ||
+      (isFields(record.payload) && /^(?:session_meta|response_item)$/.test(textOf(record.type)))),
+  open: (recorder) => new CodexReading(recorder),
+};

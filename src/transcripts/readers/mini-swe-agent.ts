@@ -1,0 +1,81 @@
+import * as z from 'zod';
+import {
+  anything,
+  isFields,
+  lenient,
+  maybeNumber,
+  maybeText,
+  tagged,
+  textOf,
+} from '../reading/fields';
+import type { Recorder } from '../reading/recorder';
+import { conversationOf, recordMessage } from './messages';
+import type { Reader } from './reader';
+
+const messageSchema = z.object({
+  role: maybeText,
+  content: anything,
+  output: anything,
+  tool_call_id: maybeText,
+  call_id: maybeText,
+  extra: lenient(
+    z.object({
+      actions: lenient(z.array(z.object({ command: z.string(), tool_call_id: maybeText }))),
+      returncode: maybeNumber,
+      raw_output: maybeText,
+    }),
+  ),
+});
+
+function addConversation(recorder: Recorder, conversation: readonly unknown[]): void {
+  let hasTask = false;
+  for (const record of conversation) {
+    const message = messageSchema.safeParse(record).data;
+    const { role, extra } = message ?? {};
+    const text = textOf(message?.content ?? message?.output);
+    // Version 1 has the command in a fenced block and the result in a user message.
+    const fenced = role === 'assistant' ? fencedCommand(text) : undefined;
+    const actions =
+      extra?.actions ?? (fenced ? [{ command: fenced, tool_call_id: '' }] : undefined);
+    const status = extra?.returncode ?? (hasTask ? tagged(text, 'returncode') : undefined);
+    if (actions) {
+      recorder.message(text);
+      for (const { command, ...action } of actions) {
+        recorder.act(action.tool_call_id, { kind: 'run', command });
+      }
+    } else if (status !== undefined && role !== 'assistant') {
+      const output = extra?.raw_output ?? tagged(text, 'output') ?? text;
+      const id = message?.tool_call_id ?? message?.call_id;
+      recorder.result(id, { text: output, exitCode: Number(status) });
+    } else if (role === 'user' && hasTask) {
+      // The harness is speaking: a time-out, a format error or the submitted diff.
+      recorder.closeCalls();
+    } else if (role !== 'exit') {
+      hasTask ||= role === 'user';
+      recordMessage(recorder, record);
+    }
+  }
+}
+
+function fencedCommand(text: string): string | undefined {
+  const opening = /```(?:bash|mswea_bash_command)[ \t]*\n/.exec(text);
+  if (!opening) return undefined;
+  const start = opening.index + opening[0].length;
+  const end = text.indexOf('\n```', start);
+  return end === -1 ? undefined : text.slice(start, end);
+}
+
+export const miniSweAgent: Reader = {
+  id: 'mini-swe-agent',
+  name: 'mini-swe-agent',
+  recognises: (record) =>
+    isFields(record) && textOf(record.trajectory_format).startsWith('mini-swe-agent'),
+  open: (recorder) => ({
+    add(record) {
+      const conversation = conversationOf(record);
+      if (!conversation) return recorder.skip();
+      recorder.step({ kind: 'session' });
+      addConversation(recorder, conversation);
+    },
+  }),
+};

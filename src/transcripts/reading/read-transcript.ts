@@ -1,0 +1,62 @@
+import { UserError } from '../../support/errors';
+import { listOf } from '../../support/text';
+import type { Reader, Reading } from '../readers/reader';
+import { readers } from '../readers/readers';
+import type { StepSink } from '../steps';
+import { Recorder } from './recorder';
+import { readRecords } from './records';
+
+export interface TranscriptFacts {
+  format: string;
+  skipped: number;
+  toolResults: number;
+  /** Where the agent worked, if the transcript says. */
+  cwd?: string;
+}
+
+/** A format must show itself within this many records. */
+const maxUnrecognised = 2000;
+
+/** Streams a transcript of any known format into the sink. */
+export async function readTranscript(
+  path: string,
+  sink: StepSink,
+  signal?: AbortSignal,
+): Promise<TranscriptFacts> {
+  const recorder = new Recorder(sink);
+  let reader: Reader | undefined;
+  let reading: Reading | undefined;
+  let waiting: unknown[] = [];
+
+  for await (const batch of readRecords(path)) {
+    signal?.throwIfAborted();
+    waiting = waiting.concat(batch);
+    reader ??= recognise(waiting.slice(0, maxUnrecognised));
+    if (!reader && waiting.length >= maxUnrecognised) break;
+    if (!reader) continue;
+    reading ??= reader.open(recorder, path);
+    for (const record of waiting) {
+      // Awaiting only real promises keeps a million records from costing a million ticks.
+      const sideFile = reading.add(record);
+      if (sideFile) await sideFile;
+    }
+    waiting = [];
+  }
+  if (!reader) throw unknownFormat(path, waiting);
+  await reading?.finish?.();
+  recorder.closeCalls();
+  const { skipped, toolResults, circumstances } = recorder;
+  return { format: reader.id, skipped, toolResults, cwd: circumstances.cwd };
+}
+
+function recognise(records: readonly unknown[]): Reader | undefined {
+  return readers.find((reader) => records.some((record) => reader.recognises(record)));
+}
+
+function unknownFormat(path: string, records: readonly unknown[]): UserError {
+  if (records.length === 0) return new UserError(`${path} is empty, so nothing was audited.`);
+  const known = listOf(readers.map(({ name }) => name));
+  return new UserError(
+    `${path} has an unknown format, so nothing was audited. Falsepass reads ${known}.`,
+  );
+}

@@ -1,0 +1,136 @@
+import type { Circumstances, Edit, Step, StepSink } from '../steps';
+import { fieldsOf } from './fields';
+import { editFailed, endingOf, wasRefused, type ToolResult } from './results';
+import { actionOf, type Action } from './tools';
+
+interface OpenCall {
+  id: string;
+  action: Action;
+}
+
+interface RunningCommand {
+  command: string;
+  output: string;
+  editsAtStart: number;
+  /** Its end may be announced before its output is read. */
+  exitCode?: number;
+}
+
+const maxOpenCalls = 1000;
+const maxRunningCommands = 50;
+const maxRunningOutput = 200_000;
+const submitCommand = /^submit\b|\becho ["']?(?:COMPLETE_TASK_AND_SUBMIT|MINI_SWE_AGENT)_FINAL/;
+
+/** What a reader writes to. It joins each tool call to its result and passes on plain steps. */
+export class Recorder {
+  readonly circumstances: Circumstances = {};
+  skipped = 0;
+  toolResults = 0;
+  private openCalls: OpenCall[] = [];
+  private readonly running = new Map<string, RunningCommand>();
+  private edits = 0;
+
+  constructor(private readonly sink: StepSink) {}
+
+  step(step: Step): void {
+    if (step.kind === 'edit') this.edits++;
+    this.sink(step, this.circumstances);
+  }
+
+  skip(): void {
+    this.skipped++;
+  }
+
+  prompt(text: string): void {
+    this.closeCalls();
+    this.step({ kind: 'prompt', text });
+  }
+
+  message(text: string | null | undefined): void {
+    if (text && /\S/.test(text)) this.step({ kind: 'message', text });
+  }
+
+  call(id: string | null | undefined, toolName: string, args: unknown): void {
+    this.act(id, actionOf(toolName, fieldsOf(args)));
+  }
+
+  act(id: string | null | undefined, action: Action): void {
+    if (action.kind === 'finish') {
+      this.message(action.text);
+      this.step({ kind: 'submit' });
+    } else if (action.kind === 'run' && submitCommand.test(action.command)) {
+      this.step({ kind: 'submit' });
+    } else if (action.kind !== 'note') {
+      this.step({ kind: 'call' });
+    }
+    if (this.openCalls.length >= maxOpenCalls) this.closeCalls();
+    this.openCalls.push({ id: id ?? '', action });
+  }
+
+  /** Answers the oldest open call with this id; ids may be missing, or all alike once redacted. */
+  result(id: string | null | undefined, result: ToolResult, { delegated = true } = {}): void {
+    const index = this.openCalls.findIndex((call) => !id || call.id === id);
+    const action = index === -1 ? undefined : this.openCalls.splice(index, 1)[0]?.action;
+    if (action?.kind !== 'finish') this.toolResults++;
+    if (action?.kind === 'run' && !wasRefused(result)) this.start(action.command, result);
+    if (action?.kind === 'poll') this.poll(action.handle, result);
+    if (action?.kind === 'edit') this.edit(action.edits, result);
+    if (action?.kind === 'delegate' && delegated) this.step({ kind: 'delegation' });
+  }
+
+  /** For formats that keep a call and its result in one record. */
+  exchange(action: Action, result: ToolResult): void {
+    const id = '\0exchange';
+    this.act(id, action);
+    this.result(id, result);
+  }
+
+  /** More news of a command that was left running. */
+  poll(handle: string, result: ToolResult): void {
+    const running = this.running.get(handle);
+    const overtaken = this.edits > (running?.editsAtStart ?? 0);
+    if (!running || wasRefused(result) || (overtaken && running.exitCode !== undefined)) return;
+    const { output, exitCode = running.exitCode } = endingOf({ ...result, silentOnSuccess: false });
+    running.exitCode = exitCode;
+    running.output = `${running.output}\n${output}`.slice(-maxRunningOutput);
+    this.step({
+      kind: 'command',
+      command: running.command,
+      output: running.output,
+      exitCode,
+      unfinished: exitCode === undefined,
+      overtaken,
+      resumed: true,
+    });
+  }
+
+  /** A call that was never answered may have edited, but it cannot have vouched for anything. */
+  closeCalls(): void {
+    for (const { action } of this.openCalls) {
+      if (action.kind === 'edit') this.edit(action.edits, { text: '' });
+      if (action.kind === 'run') this.start(action.command, { text: '', interrupted: true });
+    }
+    this.openCalls = [];
+  }
+
+  private start(command: string, result: ToolResult): void {
+    const { output, exitCode, handle, interrupted } = endingOf(result);
+    const unfinished = handle !== undefined || interrupted;
+    this.step({ kind: 'command', command, output, exitCode, unfinished });
+    if (handle === undefined) return;
+    const [oldest = ''] = this.running.keys();
+    if (this.running.size >= maxRunningCommands) this.running.delete(oldest);
+    this.running.set(handle, { command, output, editsAtStart: this.edits });
+  }
+
+  private edit(edits: readonly Edit[], result: ToolResult): void {
+    if (editFailed(result)) {
+      this.step({ kind: 'rejected-edit' });
+      return;
+    }
+    for (const edit of edits) {
+      const before = edit.whole ? (result.original ?? undefined) : edit.before;
+      this.step({ kind: 'edit', ...edit, before });
+    }
+  }
+}
