@@ -1,12 +1,12 @@
 import { glob } from 'tinyglobby';
 import type { AnchorResult, Finding } from '../../trace/findings';
+import type { Config } from '../../workspace/config/config';
 import { asOnDisk, type Overlay } from '../../workspace/overlay';
-import type { Project } from '../../workspace/project';
 import { matcherOf } from '../../workspace/scratch/layout';
 import type { Subject } from '../anchor';
 
 /** Whether the user has marked a file as one that the model must never see. */
-export function isHeldBack({ config }: Project, path: string): boolean {
+export function isHeldBack(config: Config, path: string): boolean {
   return matcherOf(config.tests.heldBack)(path);
 }
 

@@ -2,18 +2,23 @@ import { configFileName, parseConfig, type Config } from '../../../workspace/con
 import type { Overlay } from '../../../workspace/overlay';
 import type { Subject } from '../../anchor';
 import type { Files } from './files';
+import { go } from './go';
+import { makeSuites } from './make';
 import { node, readPackage } from './node';
+import { python } from './python';
+import { rust } from './rust';
 import { expand } from './scripts';
 import { stepsOf, type Ecosystem, type Suite } from './suite';
 
-const ecosystems: readonly Ecosystem[] = [node];
+const ecosystems: readonly Ecosystem[] = [node, python, go, rust];
 
 /** The suites that could load the targets in one state of the project. Runs nothing. */
 export async function discoverSuites(subject: Subject, files: Files): Promise<Suite[]> {
-  const { command } = settingsOf(subject);
+  const { command, report } = settingsOf(subject);
   if (command) {
     const { scripts } = await readPackage(files, '.');
-    return [{ folder: '.', steps: stepsOf(expand(scripts, command)) }];
+    const runner = report && (await import('../runners/report-file')).reportRunner(report);
+    return [{ folder: '.', steps: stepsOf(expand(scripts, command), runner) }];
   }
   const { targets } = subject;
   const find = async (among: readonly Ecosystem[]): Promise<Suite[]> =>
@@ -24,7 +29,8 @@ export async function discoverSuites(subject: Subject, files: Files): Promise<Su
   // Tests in any language may read a data file, or drive a program written in another.
   const isSourceOnly = targets.length > 0 && targets.every((path) => ownersOf(path).length > 0);
   const own = isSourceOnly ? await find([...new Set(targets.flatMap(ownersOf))]) : [];
-  return own.length > 0 ? own : find(ecosystems);
+  const suites = own.length > 0 ? own : await find(ecosystems);
+  return suites.length > 0 ? suites : makeSuites(files);
 }
 
 /** The settings as they stood at the start, so that a change cannot choose how it is tested. */

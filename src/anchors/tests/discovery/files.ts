@@ -90,3 +90,9 @@ export function ownTests(
     .filter((path) => (nearest(folders, path) ?? '.') === folder)
     .map((path) => posix.relative(folder, path));
 }
+
+/** The folders that hold the targets; with no targets, the outermost ones. */
+export function foldersFor(folders: readonly string[], targets: readonly string[]): string[] {
+  if (targets.length === 0) return outermost(folders);
+  return [...new Set(targets.flatMap((target) => nearest(folders, target) ?? []))];
+}

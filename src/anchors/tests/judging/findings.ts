@@ -66,14 +66,17 @@ export async function noteOn(
 
 type Place = Pick<Finding, 'file' | 'line' | 'start' | 'end'>;
 
-/** The line of a target that the failure passed through, or else the test's own. */
+/** A test's failure stands at its own line; any other, where it passed through a target. */
 async function placeOf(
   result: TestResult,
   files: Files,
   targets: readonly string[],
 ): Promise<Place> {
   const frames = framesOf(textOf(result));
-  for (const file of [...targets, ...(result.file ? [result.file] : [])]) {
+  const own = result.file
+    ? [result.file]
+    : frames.map(({ path }) => path).filter((path) => files.paths.includes(path));
+  for (const file of result.scope === 'test' ? [...own, ...targets] : [...targets, ...own]) {
     const line = frames.find(({ path }) => file === path || file.endsWith(`/${path}`))?.line;
     if (line) return spanIn(await files.read(file), file, line);
   }
@@ -86,7 +89,7 @@ async function placeOf(
 }
 
 /** The places that a stack, traceback or compiler names, innermost first. */
-export function framesOf(text: string): { path: string; line: number }[] {
+function framesOf(text: string): { path: string; line: number }[] {
   const frames = text.split('\n').flatMap((row) => {
     const place = /(?::|", line |\()(\d+)\b/.exec(
       row.replace(/^[^.]*/, (lead) => ' '.repeat(lead.length)),

@@ -27,6 +27,8 @@ export interface Report {
 
 export interface Finished extends CommandResult {
   cwd: string;
+  /** The root of the copy. */
+  copy: string;
 }
 
 export interface Runner {

@@ -1,3 +1,5 @@
+import { cargo } from './cargo';
+import { go } from './go';
 import { jest } from './jest';
 import { mocha } from './mocha';
 import { nodeTest } from './node-test';
@@ -6,4 +8,13 @@ import type { Runner } from './runner';
 import { unittest } from './unittest';
 import { vitest } from './vitest';
 
-export const runners: readonly Runner[] = [nodeTest, vitest, jest, mocha, pytest, unittest];
+export const runners: readonly Runner[] = [
+  nodeTest,
+  vitest,
+  jest,
+  mocha,
+  pytest,
+  unittest,
+  go,
+  cargo,
+];

@@ -64,7 +64,7 @@ export async function runStep(
 
   const clean = outputCleaner(copy, turn.temp);
   const output = clean([finished.stdout, finished.stderr].filter(Boolean).join('\n'));
-  const report = await (sealed?.read() ?? step.runner?.read?.({ ...finished, cwd }));
+  const report = await (sealed?.read() ?? step.runner?.read?.({ ...finished, cwd, copy }));
   if (!report?.results.length && couldNotStart(finished, output)) {
     const reason = oneLine(output.split('\n').at(-1) ?? '', 200);
     return { results: [], obstacle: `\`${name}\` could not run: ${reason}` };
