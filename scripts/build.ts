@@ -2,6 +2,7 @@ import { cp, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { glob } from 'tinyglobby';
+import { writeSchemas } from './schemas';
 
 /** Bundled CommonJS dependencies call `require`, which an ES module does not have. */
 const requireShim =
@@ -27,6 +28,7 @@ const wasmFiles = [
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
+  writeSchemas(),
   ...wasmFiles.map((path) => cp(path, `dist/wasm/${basename(path)}`)),
   // Splitting keeps start-up short: a dynamic import is a chunk that loads on first use.
   build({
