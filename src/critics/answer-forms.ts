@@ -46,19 +46,22 @@ function describeCriterion({ name, question, levels = [] }: Criterion): string {
   return `  - ${name}: ${question}${choices.join('')}`;
 }
 
-export function answerFormOf({ answer, criteria }: Framing): AnswerForm {
+export function answerFormOf({ answer, criteria }: Framing, draft: string): AnswerForm {
   switch (answer) {
     case 'verdict':
       return formOf(600, '"reasons": a list of up to three short sentences.', {
         reasons: arrayOf(text, 3),
       });
-    case 'quotes':
+    case 'quotes': {
+      // Room for a claim every eight words, or a small model goes on listing them.
+      const maxClaims = Math.min(Math.ceil(draft.split(/\s+/).length / 8) + 2, 60);
       return formOf(
-        4000,
+        200 + 150 * maxClaims,
         '"claims": a list with one object for each claim, holding the "claim" and a "quote": ' +
           'the supporting sentence copied exactly from the sources, or NOT FOUND.',
-        { claims: arrayOf(objectOf({ claim: text, quote: text }), 40) },
+        { claims: arrayOf(objectOf({ claim: text, quote: text }), maxClaims) },
       );
+    }
     case 'rubric': {
       const name = { type: 'string', enum: criteria.map((criterion) => criterion.name) };
       const ruling = objectOf({ name, reason: text, level: text, verdict });

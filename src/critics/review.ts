@@ -71,7 +71,7 @@ export function independenceOf({ framing, model }: Critic, author?: string): Ind
 
 async function rule(draft: Draft, critic: Critic, ask: Ask): Promise<Omit<Review, 'independence'>> {
   const { framing, model } = critic;
-  const { instructions, jsonSchema, maxOutputTokens } = answerFormOf(framing);
+  const { instructions, jsonSchema, maxOutputTokens } = answerFormOf(framing, draft.text);
   const messages = messagesOf(draft, critic, instructions);
   const promptTokens = estimateTokens(messages.map(({ content }) => content).join(''));
 

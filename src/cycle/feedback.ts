@@ -45,6 +45,19 @@ function reasonsOf(attempt?: Attempt): string[] {
   return reasons.length > 0 ? reasons : ['A reviewer rejected it.'];
 }
 
+/** A finding's passage is a retrieved passage like any other. */
+export async function withAllowedPassages(
+  { library }: Plan,
+  feedback: Feedback,
+): Promise<Feedback> {
+  const screened = feedback.findings.slice(0, maxListed).map(async (finding) => {
+    const [passage] = await library.allowed(finding.passage ? [finding.passage] : []);
+    return { ...finding, passage: passage?.text ? passage : undefined };
+  });
+  const findings = [...(await Promise.all(screened)), ...feedback.findings.slice(maxListed)];
+  return { ...feedback, findings };
+}
+
 export function hasProblems({ findings, objections }: Feedback): boolean {
   return findings.length + objections.length > 0;
 }

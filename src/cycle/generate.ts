@@ -7,11 +7,13 @@ import {
   describeProblems,
   feedbackFor,
   hasProblems,
+  withAllowedPassages,
   type Feedback,
 } from './feedback';
 import { wantsChange } from './plan';
 import {
   answerInstructions,
+  answerLimit,
   describeBriefing,
   replyLimit,
   sharesOf,
@@ -33,7 +35,7 @@ export interface Generated {
   declined?: string;
 }
 
-const maxReflectionLength = 1500;
+const maxReflectionTokens = 400;
 
 /** Asks the model for the next candidate. */
 export async function generate(turn: Turn): Promise<Generated> {
@@ -51,7 +53,7 @@ export async function generate(turn: Turn): Promise<Generated> {
 async function askForCandidate(turn: Turn): Promise<Generated> {
   const { plan, journal, attempt } = turn;
   const selection = new Selection(plan.text, plan.header.target.range);
-  const feedback = feedbackFor(plan, journal.run);
+  const feedback = await withAllowedPassages(plan, feedbackFor(plan, journal.run));
   const shares = sharesOf(plan.model.contextTokens, feedback.text);
   const briefing = await brief(turn, selection, feedback, shares);
   const material = describeBriefing(plan, briefing);
@@ -61,16 +63,16 @@ async function askForCandidate(turn: Turn): Promise<Generated> {
     material,
     isRetry && (await advise(turn, material, describeProblems(feedback, shares.problems))),
     feedback.replyFault && `Your last reply was of no use. ${feedback.replyFault.message}`,
-    answerInstructions(plan, briefing.view, isRetry && plan.strategy.reflection === 'inline'),
+    answerInstructions(plan, briefing.view, isRetry),
   ];
   const messages: Message[] = [
     systemMessage(plan, briefing.sources.length > 0),
     { role: 'user', content: request.filter(Boolean).join('\n\n') },
   ];
-  const reply = await askModel(turn, 'generator', messages);
+  const reply = await askModel(turn, 'generator', messages, answerLimit(plan, briefing.view));
 
   const { target, fault, declined, reflection } = readReply(reply, briefing.view);
-  if (reflection && plan.strategy.reflection === 'inline') {
+  if (reflection && !fault && plan.strategy.reflection === 'inline') {
     journal.record({ type: 'reflection', attempt, text: reflection });
   }
   if (fault) journal.record({ type: 'reply-faulted', attempt, finding: fault });
@@ -95,7 +97,7 @@ async function brief(
   const { library, header, strategy } = plan;
   const findings = showsProblems(strategy) ? feedback.findings : [];
   const query = `${feedback.text}\n${header.task ?? ''}`;
-  const sources = library.passages(query, findings, shares.references);
+  const sources = await library.allowed(library.passages(query, findings, shares.references));
   const room = shares.references - sources.reduce((sum, { text }) => sum + text.length, 0);
   const lessons = plan.lessonsFor?.(feedback.findings) ?? [];
   if (lessons.length > 0) journal.record({ type: 'lessons-used', attempt, lessons });
@@ -113,8 +115,13 @@ async function advise(turn: Turn, material: string, problems: string): Promise<s
   let reflection = '';
   if (plan.strategy.reflection === 'separate') {
     const content = `${material}\n\nIt failed:\n\n${problems}\n\n${plan.strategy.reflectionPrompt}`;
-    const reply = await askModel(turn, 'reflector', [{ role: 'user', content }]);
-    reflection = oneLine(reply.text, maxReflectionLength);
+    const reply = await askModel(
+      turn,
+      'reflector',
+      [{ role: 'user', content }],
+      maxReflectionTokens,
+    );
+    reflection = oneLine(reply.text, maxReflectionTokens * 4);
     journal.record({ type: 'reflection', attempt, text: reflection });
   }
   const values: Record<(typeof strategyVariables)[number], string> = {
@@ -129,9 +136,10 @@ function askModel(
   { plan, journal, ask }: Turn,
   role: ModelRequest['role'],
   messages: Message[],
+  limit: number,
 ): Promise<Reply> {
   const unspent = Math.max(plan.header.bounds.maxTokens - journal.run.tokens, 1);
-  const maxOutputTokens = Math.min(replyLimit(plan.model.contextTokens, messages), unspent);
+  const maxOutputTokens = Math.min(replyLimit(plan.model.contextTokens, messages), limit, unspent);
   return ask(plan.model, { role, messages, maxOutputTokens });
 }
 

@@ -28,6 +28,8 @@ export interface Plan {
 /** What a prompt may draw on besides the target. Limits are in characters. */
 export interface Library {
   passages(text: string, findings: readonly Finding[], limit: number): Passage[];
+  /** The passages without the items on an exclusion list, which a model would copy if shown. */
+  allowed(passages: readonly Passage[]): Promise<Passage[]>;
   findQuote: QuoteFinder;
   /** The parts of other files that explain the target and its failures. */
   related(text: string, findings: readonly Finding[], limit: number): Promise<Passage[]>;

@@ -113,12 +113,24 @@ export function systemMessage({ header }: Plan, hasSources: boolean): Message {
   return { role: 'system', content: rules.filter(Boolean).join(' ') };
 }
 
-export function answerInstructions({ header }: Plan, view: View, wantsReflection: boolean): string {
+export function answerInstructions(
+  { header, strategy }: Plan,
+  view: View,
+  isRetry: boolean,
+): string {
   const subject = header.target.range ? 'the selection' : header.target.path;
   const change = view.wantsEdits
     ? `your changes to ${subject}, each in this form:\n\n${editFormat}`
     : `the complete new text of ${subject} in one fenced code block. Leave nothing out.`;
-  return wantsReflection
-    ? `Start with one line, "${reflectionLabel}:" and what was wrong. Then give ${change}`
-    : `Answer with ${change}`;
+  if (!isRetry) return `Answer with ${change}`;
+  const opening =
+    strategy.reflection === 'inline'
+      ? `Start with one line, "${reflectionLabel}:" and what was wrong. Then give`
+      : 'Answer with';
+  return `Fix what is wrong, and keep what is right. ${opening} ${change}`;
+}
+
+/** A repair is about as long as its target, and a small model that loops should be stopped early. */
+export function answerLimit({ header }: Plan, { parts }: View): number {
+  return header.task ? maxReplyTokens : Math.max(3 * estimateTokens(parts.target), 1500);
 }

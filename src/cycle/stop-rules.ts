@@ -30,18 +30,22 @@ function byCritic(terms: Terms, last: Attempt): StopReason | undefined {
 }
 
 function byAnchors(terms: Terms, last: Attempt, all: readonly Attempt[]): StopReason | undefined {
-  const errors = last.findings.filter(isError);
   if (last.index === 0) {
-    const isBeyondRepair = errors.some(
-      ({ anchor, file }) => anchor === 'integrity' && file !== terms.target.path,
-    );
+    const isBeyondRepair = last.findings
+      .filter(isError)
+      .some(({ anchor, file }) => anchor === 'integrity' && file !== terms.target.path);
     if (isBeyondRepair) return 'weakened-tests';
     if (wantsChange(terms)) return undefined;
   }
-  if (errors.some(({ heldBack }) => heldBack)) return 'overfitting';
+  if (failsOnlyHeldBack(last)) return 'overfitting';
   if (last.anchorVerdict === 'unchecked') return 'anchors-unchecked';
   if (last.anchorVerdict === 'pass') return last.index === 0 ? 'already-passing' : 'anchors-passed';
   return byRepetition(last, all.slice(1, -1));
+}
+
+function failsOnlyHeldBack({ findings }: Attempt): boolean {
+  const errors = findings.filter(isError);
+  return errors.length > 0 && errors.every(({ heldBack }) => heldBack);
 }
 
 function byRepetition(last: Attempt, generatedBefore: readonly Attempt[]): StopReason | undefined {
@@ -74,7 +78,7 @@ function bestOf(terms: Terms, attempts: readonly Attempt[]): Attempt | undefined
   const last = judged.at(-1);
   // Without anchors to choose by, the user would have been left with the last candidate.
   if (terms.mode === 'unaided') return last;
-  if (last?.anchorVerdict !== 'fail' || last.findings.some(({ heldBack }) => heldBack)) return last;
+  if (last?.anchorVerdict !== 'fail' || failsOnlyHeldBack(last)) return last;
   const eligible = wantsChange(terms) && judged.length > 1 ? judged.slice(1) : judged;
   return eligible.toSorted(byMerit)[0];
 }

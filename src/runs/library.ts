@@ -1,6 +1,8 @@
 import { findQuote } from '../anchors/grounding/find-quote';
 import { relevantPassages } from '../anchors/grounding/retrieve';
 import type { SourceIndex } from '../anchors/grounding/source-index';
+import { withoutExcluded } from '../anchors/rules/without-excluded';
+import { isHeldBack } from '../anchors/tests/held-back';
 import type { Library } from '../cycle/plan';
 import { kindOf } from '../workspace/language';
 import type { Overlay } from '../workspace/overlay';
@@ -14,10 +16,20 @@ export function openLibrary(
   state: Overlay,
   sources?: SourceIndex,
 ): Library {
-  const surroundings = { root: project.root, target, state, isHidden: () => false };
+  const isHidden = (path: string): boolean => isHeldBack(project, path);
+  const surroundings = { root: project.root, target, state, isHidden };
   return {
     passages: (text, findings, limit) =>
       sources ? relevantPassages(sources, text, findings, limit) : [],
+    // By paragraph, so that one excluded item does not cost a retry its whole source.
+    allowed: (passages) =>
+      Promise.all(
+        passages.map(async ({ source, text }) => {
+          const paragraphs = text.split(/(?<=\n\r?\n)/).map((part) => ({ text: part }));
+          const kept = await withoutExcluded(paragraphs, { project, targets: [target] });
+          return { source, text: kept.map((paragraph) => paragraph.text).join('') };
+        }),
+      ),
     findQuote: (quote) => sources && findQuote(sources, quote),
     related: async (text, findings, limit) =>
       kindOf(target) === 'code' ? relatedFiles(surroundings, text, findings, limit) : [],

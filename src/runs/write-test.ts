@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { glob } from 'tinyglobby';
 import { isTestFile } from '../anchors/integrity/paths';
+import { isHeldBack } from '../anchors/tests/held-back';
 import { describeSources } from '../critics/review';
 import { excerpt, linesMentioning } from '../cycle/excerpt';
 import { replyLimit, sharesOf } from '../cycle/prompt';
@@ -55,10 +56,11 @@ export async function draftTest(
 
 /** The test that shares most of the target's path, as a model of the project's habits. */
 async function nearestTest(
-  { root }: Project,
+  project: Project,
   target: string,
   limit: number,
 ): Promise<Passage | undefined> {
+  const { root } = project;
   const paths = await glob('**/*{test,spec}*', {
     cwd: root,
     ignore: ['**/{node_modules,venv,target,dist}/**'],
@@ -69,6 +71,7 @@ async function nearestTest(
     path.split(/[/._-]/).filter((word) => words.has(word)).length;
   const [source] = paths
     .filter((path) => isTestFile(path) && languageOf(path) === languageOf(target))
+    .filter((path) => !isHeldBack(project, path))
     .sort((a, b) => likeness(b) - likeness(a) || a.localeCompare(b));
   if (source === undefined) return undefined;
   const { text } = await readTextFile(join(root, source));

@@ -1,0 +1,19 @@
+import type { Finding } from '../trace/findings';
+import type { Project } from '../workspace/project';
+import type { Anchor } from './anchor';
+import { isHeldBack } from './tests/held-back';
+
+/** A compiler or a linter can quote a held-back test as well as its runner can. */
+export function markingHeldBack(anchor: Anchor, project: Project, target: string): Anchor {
+  const mark = (finding: Finding): Finding => {
+    const { file = target } = finding;
+    return file !== target && isHeldBack(project, file) ? { ...finding, heldBack: true } : finding;
+  };
+  return {
+    id: anchor.id,
+    async check(candidate, signal) {
+      const result = await anchor.check(candidate, signal);
+      return { ...result, findings: result.findings.map(mark) };
+    },
+  };
+}
