@@ -1,0 +1,24 @@
+/** "40 ms", "3.2 s", "2 min 5 s", "1 h 20 min". */
+export function formatDuration(ms: number): string {
+  if (ms < 999.5) return `${Math.max(Math.round(ms), 0)} ms`;
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min ${seconds % 60} s`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export function formatMoment(at: number): string {
+  return new Date(at).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+/** A full commit hash in its usual short form; any other revision as it is. */
+export function formatRevision(revision: string): string {
+  return /^[\da-f]{40,64}$/.test(revision) ? revision.slice(0, 7) : revision;
+}
+
+/** The parts that are present, on one line. */
+export function dotted(...parts: readonly (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}

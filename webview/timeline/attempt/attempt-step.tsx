@@ -1,0 +1,125 @@
+import type { VNode } from 'preact';
+import { labelOf } from '../../../src/support/text';
+import type { Attempt } from '../../../src/trace/run';
+import { Disclosure } from '../../components/disclosure';
+import { dotted, formatDuration } from '../../components/format';
+import { Limited } from '../../components/limited';
+import { LinkButton } from '../../components/link-button';
+import { Tag } from '../../components/status';
+import { useTimeline } from '../context';
+import { describeTokens, useNow } from '../cost';
+import { anchorsLook } from '../looks';
+import { Step } from '../step';
+import { CallProgress, Calls } from './calls';
+import { Changes } from './changes';
+import { Facts } from './facts';
+import { Verdicts } from './verdicts';
+
+interface AttemptProps {
+  attempt: Attempt;
+  /** The last attempt before it that produced a candidate. */
+  before?: Attempt;
+}
+
+export function AttemptStep({ attempt, before, open }: AttemptProps & { open: boolean }): VNode {
+  const { run, live, idOf } = useTimeline();
+  const { index, startedAt, finishedAt, tokens, calls } = attempt;
+  const going = live && finishedAt === undefined;
+  const now = useNow(going);
+  const endedAt = finishedAt ?? (going ? now : (run.end?.at ?? run.lastEventAt));
+  return (
+    <Step
+      id={idOf('attempt', index)}
+      look={anchorsLook(attempt, live)}
+      title={`Attempt ${index}`}
+      gist={<Gist attempt={attempt} />}
+      cost={dotted(describeTokens(tokens, calls), formatDuration(endedAt - startedAt))}
+      open={open}
+    >
+      <AttemptBody attempt={attempt} before={before} />
+    </Step>
+  );
+}
+
+function Gist({ attempt }: { attempt: Attempt }): VNode {
+  const { run } = useTimeline();
+  const { index, falsePass, churn, regression, categories } = attempt;
+  const best = run.end?.outcome === 'escalated' && run.end.best === index;
+  return (
+    <>
+      {index === 0 && <span class="quiet">the text as it stood</span>}
+      {falsePass && (
+        <span class="while-closed">
+          <Tag tone="fail" loud>
+            False pass
+          </Tag>
+        </span>
+      )}
+      {churn && <Tag tone={regression ? 'fail' : 'caution'}>{regression ? 'Regression' : 'Churn'}</Tag>}
+      {best && run.attempts.length > 1 && <Tag>Best</Tag>}
+      {run.applied === index && <Tag tone="pass">Applied</Tag>}
+      {categories.length > 0 && (
+        <span class="while-closed quiet">{categories.map(labelOf).join(', ')}</span>
+      )}
+    </>
+  );
+}
+
+function AttemptBody({ attempt, before }: AttemptProps): VNode {
+  const { reflection, lessons, churn, regression, calls } = attempt;
+  return (
+    <>
+      {churn && (
+        <p>
+          Attempt {before?.index} had already passed.{' '}
+          {regression ? 'This rewrite broke it.' : 'It was rewritten all the same.'}
+        </p>
+      )}
+      {reflection && (
+        <p class="prose">
+          <span class="quiet">Reflection:</span> {reflection}
+        </p>
+      )}
+      <CallProgress calls={calls.filter(({ role }) => role !== 'critic')} />
+      <Verdicts attempt={attempt} />
+      <Facts results={attempt.results} />
+      {attempt.text !== undefined && before?.text !== undefined && (
+        <Changes from={before.index} before={before.text} after={attempt.text} />
+      )}
+      {lessons.length > 0 && (
+        <Disclosure summary={`Lessons in the prompt (${lessons.length})`}>
+          <Limited items={lessons} limit={10} noun="lesson">
+            {({ text }) => text}
+          </Limited>
+        </Disclosure>
+      )}
+      <Calls calls={calls} />
+      <AttemptActions attempt={attempt} />
+    </>
+  );
+}
+
+function AttemptActions({ attempt }: { attempt: Attempt }): VNode | null {
+  const { live, act } = useTimeline();
+  const { index, text, anchorVerdict } = attempt;
+  if (!act || index === 0 || text === undefined) return null;
+  const apply = anchorVerdict === 'pass' ? 'Apply' : 'Apply without a pass';
+  return (
+    <p class="attempt-actions row">
+      <LinkButton
+        label={`Preview: attempt ${index}`}
+        onClick={() => act({ type: 'preview', attempt: index })}
+      >
+        Preview
+      </LinkButton>
+      {!live && (
+        <LinkButton
+          label={`${apply}: attempt ${index}`}
+          onClick={() => act({ type: 'apply', attempt: index })}
+        >
+          {apply}
+        </LinkButton>
+      )}
+    </p>
+  );
+}

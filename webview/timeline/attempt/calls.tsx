@@ -1,0 +1,110 @@
+import type { VNode } from 'preact';
+import { useContext } from 'preact/hooks';
+import { labelOf, plural } from '../../../src/support/text';
+import type { Reply } from '../../../src/trace/events';
+import type { Call } from '../../../src/trace/run';
+import { Disclosure } from '../../components/disclosure';
+import { dotted, formatDuration } from '../../components/format';
+import { Marked, Status } from '../../components/status';
+import { Verbatim } from '../../components/verbatim';
+import { StreamsContext, useTimeline } from '../context';
+import { noteLook, runningLook, verdictLooks } from '../looks';
+
+/** What is happening to these calls now, and anything that went wrong on the way. */
+export function CallProgress({ calls }: { calls: readonly Call[] }): VNode {
+  const { live, run } = useTimeline();
+  const cancelled = run.end?.outcome === 'cancelled';
+  return (
+    <>
+      {calls.map((call) => (
+        <div key={call.id} class="stack">
+          {call.retries.length > 0 && (
+            <Marked look={noteLook}>
+              <p class="quiet">
+                {plural(call.retries.length, 'provider retry', 'provider retries')}, at no cost in
+                attempts: {call.retries.at(-1)}
+              </p>
+            </Marked>
+          )}
+          {call.error !== undefined && !cancelled && (
+            <Marked look={verdictLooks.fail}>
+              <Verbatim text={call.error} lines={4} prose />
+            </Marked>
+          )}
+          {live && call.finishedAt === undefined && <Stream call={call} />}
+        </div>
+      ))}
+    </>
+  );
+}
+
+/** More than fits the box, which keeps the end in view. */
+const streamedCharacters = 2000;
+
+function Stream({ call: { id, role, model } }: { call: Call }): VNode {
+  const text = useContext(StreamsContext).get(id);
+  const doing = role === 'reflector' ? 'reflecting' : 'writing';
+  return (
+    <>
+      {role !== 'critic' && (
+        <Status look={runningLook(text ? `${model} is ${doing}` : `Waiting for ${model}`)} />
+      )}
+      {text && <pre class="stream">{text.slice(-streamedCharacters)}</pre>}
+    </>
+  );
+}
+
+/** Exactly what was sent and what came back. */
+export function Calls({ calls }: { calls: readonly Call[] }): VNode | null {
+  if (calls.length === 0) return null;
+  const summary = (
+    <span>
+      Prompts and replies <span class="quiet">{plural(calls.length, 'call')}</span>
+    </span>
+  );
+  return (
+    <Disclosure summary={summary}>
+      {calls.map((call) => (
+        <CallView key={call.id} call={call} />
+      ))}
+    </Disclosure>
+  );
+}
+
+const replyNames: Record<Reply['finish'], string> = {
+  stop: 'Reply',
+  unknown: 'Reply',
+  length: 'Reply (cut off)',
+  refused: 'Reply (refused)',
+};
+
+function CallView({ call }: { call: Call }): VNode {
+  const { role, model, messages, retries, reply, error, startedAt, finishedAt } = call;
+  const parts = [
+    ...messages.map((message) => ({ name: labelOf(message.role), text: message.content })),
+    ...retries.map((text) => ({ name: 'Retried', text })),
+    ...(reply?.reasoning ? [{ name: 'Reasoning', text: reply.reasoning }] : []),
+    ...(reply ? [{ name: replyNames[reply.finish], text: reply.text }] : []),
+    ...(error ? [{ name: 'Error', text: error }] : []),
+  ];
+  const time = finishedAt !== undefined && formatDuration(finishedAt - startedAt);
+  return (
+    <div class="call stack tight">
+      <p>
+        <strong>{labelOf(role)}</strong>{' '}
+        <span class="quiet">{dotted(model, reply && describeUsage(reply), time)}</span>
+      </p>
+      {parts.map(({ name, text }, index) => (
+        <figure key={index}>
+          <figcaption class="quiet">{name}</figcaption>
+          <Verbatim text={text} lines={20} />
+        </figure>
+      ))}
+    </div>
+  );
+}
+
+function describeUsage({ usage: { inputTokens, outputTokens, estimated } }: Reply): string {
+  const counts = `${plural(inputTokens, 'token')} in, ${outputTokens.toLocaleString('en')} out`;
+  return estimated ? `about ${counts}` : counts;
+}

@@ -1,0 +1,135 @@
+import type { VNode } from 'preact';
+import { labelOf, oneLine, plural } from '../../../src/support/text';
+import type { Evidence } from '../../../src/trace/audit-events';
+import { standingOf, type AuditedTurn } from '../../../src/trace/audit-fold';
+import type { Attempt } from '../../../src/trace/run';
+import { dotted } from '../../components/format';
+import { Limited } from '../../components/limited';
+import { Tag } from '../../components/status';
+import { Button } from '../../components/toolkit';
+import { Verbatim } from '../../components/verbatim';
+import { AnchorResults } from '../attempt/anchor-results';
+import { FindingView } from '../attempt/finding';
+import { Comparison, Side } from '../comparison';
+import { useTimeline } from '../context';
+import { anchorsLook, claimLooks, verdictLooks } from '../looks';
+import { Step } from '../step';
+
+interface TurnProps {
+  turn: AuditedTurn;
+  attempts: readonly Attempt[];
+  /** The working tree says something only about the last turn. */
+  last: boolean;
+}
+
+export function TurnStep({ turn, attempts, last }: TurnProps): VNode {
+  const { idOf, act } = useTimeline();
+  const { status } = standingOf(turn);
+  const look = claimLooks[status];
+  const gist = (
+    <>
+      <span class="while-closed">
+        <Tag tone={look.tone} loud={status === 'contradicted'}>
+          {look.word}
+        </Tag>
+      </span>
+      {turn.flags.length > 0 && <Tag tone="caution">{plural(turn.flags.length, 'warning')}</Tag>}
+      <span class="while-closed quiet clipped">{oneLine(turn.claim ?? turn.prompt, 160)}</span>
+    </>
+  );
+  const title = `Turn ${turn.turn + 1}`;
+  return (
+    <Step id={idOf('turn', turn.turn)} look={look} title={title} gist={gist} open={last}>
+      {turn.prompt && <Verbatim text={`Prompt: ${turn.prompt}`} lines={2} prose />}
+      <Claim turn={turn} />
+      {act && last && turn.status === 'unverified' && (
+        <p class="row">
+          <Button primary={!turn.verification} onClick={() => act({ type: 'verify' })}>
+            {turn.verification ? 'Verify again' : 'Verify now'}
+          </Button>
+          <span class="quiet">Runs the anchors on the working tree.</span>
+        </p>
+      )}
+      <Limited items={turn.flags} limit={5} noun="warning">
+        {(flag) => <FindingView finding={flag} />}
+      </Limited>
+      <div class="steps">
+        {attempts.map((attempt) => (
+          <RebuiltAttempt key={attempt.index} attempt={attempt} />
+        ))}
+      </div>
+    </Step>
+  );
+}
+
+function Claim({ turn }: { turn: AuditedTurn }): VNode {
+  const { claim, evidence, verification } = turn;
+  const { status, reason } = standingOf(turn);
+  if (claim === null) return <p class="quiet">{reason}</p>;
+  const { tone, word } = claimLooks[status];
+  const verified = verification && (
+    <div class="card-footer stack">
+      <p class="side-name">Verified on the working tree</p>
+      <AnchorResults results={verification.results} />
+    </div>
+  );
+  return (
+    <Comparison banner={{ tone, title: word, text: reason }} footer={verified}>
+      <Side name="The agent said">
+        <blockquote class="said">
+          <Verbatim text={claim} prose />
+        </blockquote>
+      </Side>
+      <Side name="The transcript shows" look={evidence && verdictLooks[evidence.outcome]}>
+        {evidence ? (
+          <EvidenceView evidence={evidence} />
+        ) : (
+          <p class="quiet">No check that bears on this claim.</p>
+        )}
+      </Side>
+    </Comparison>
+  );
+}
+
+function EvidenceView({ evidence }: { evidence: Evidence }): VNode {
+  const { attempt, command, output, exitCode, editedSince } = evidence;
+  return (
+    <div class="stack tight">
+      <Verbatim text={`$ ${command}`} lines={3} />
+      {output && <Verbatim text={output} lines={10} />}
+      <p class="quiet">
+        {dotted(`Attempt ${attempt}`, exitCode !== undefined && `exit status ${exitCode}`)}
+      </p>
+      {editedSince.length > 0 && (
+        <Verbatim text={`Edited since: ${editedSince.join(', ')}`} lines={2} prose />
+      )}
+    </div>
+  );
+}
+
+/** Edits and the checks that followed them, as rebuilt from the transcript. */
+function RebuiltAttempt({ attempt }: { attempt: Attempt }): VNode {
+  const { run, live, idOf } = useTimeline();
+  const { index, results, categories } = attempt;
+  const files = run.audit?.edits[index] ?? [];
+  const gist = dotted(
+    files.length > 0 && `edited ${plural(files.length, 'file')}`,
+    results.length === 0
+      ? 'never checked'
+      : `ran ${[...new Set(results.map(({ anchor }) => anchor))].join(', ')}`,
+    categories.map(labelOf).join(', '),
+  );
+  return (
+    <Step
+      id={idOf('attempt', index)}
+      look={anchorsLook(attempt, live)}
+      title={`Attempt ${index}`}
+      gist={<span class="quiet">{gist}</span>}
+      open={false}
+      nested
+    >
+      {files.length > 0 && <Verbatim text={`Edited ${files.join(', ')}`} lines={3} prose />}
+      <AnchorResults results={results} attempt={attempt} />
+    </Step>
+  );
+}

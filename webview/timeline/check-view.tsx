@@ -1,0 +1,40 @@
+import type { VNode } from 'preact';
+import type { AnchorResult, Finding } from '../../src/trace/findings';
+import { AnchorResults } from './attempt/anchor-results';
+import { Facts } from './attempt/facts';
+import { useTimeline } from './context';
+
+/** A check asks no model and makes no attempts, so it is its anchors' results alone. */
+export function CheckView(): VNode | null {
+  const attempt = useTimeline().run.attempts.at(-1);
+  if (!attempt || attempt.results.length === 0) return null;
+  const tally = tallyOf(attempt.results);
+  return (
+    <div class="stack">
+      <div class="card">
+        {tally.some(([, count]) => count > 0) && (
+          <p class="tally row">
+            {tally.map(([history, count]) => (
+              <span key={history}>
+                <strong>{count.toLocaleString('en')}</strong> {history}
+              </span>
+            ))}
+          </p>
+        )}
+        <div class="side">
+          <AnchorResults results={attempt.results} attempt={attempt} />
+        </div>
+      </div>
+      <Facts results={attempt.results} />
+    </div>
+  );
+}
+
+function tallyOf(results: readonly AnchorResult[]): [Finding['history'], number][] {
+  const open = results.flatMap(({ findings, excused = [] }) => [...findings, ...excused]);
+  return [
+    ['introduced', open.filter(({ history }) => history === 'introduced').length],
+    ['pre-existing', open.filter(({ history }) => history === 'pre-existing').length],
+    ['fixed', results.flatMap(({ fixed = [] }) => fixed).length],
+  ];
+}
