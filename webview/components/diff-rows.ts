@@ -107,6 +107,9 @@ function similarWords(before: string, after: string): Piece[] | undefined {
       text: value,
     }),
   );
-  const kept = pieces?.reduce((sum, { change, text }) => sum + (change === 'same' ? text.length : 0), 0);
+  const kept = pieces?.reduce(
+    (sum, { change, text }) => sum + (change === 'same' ? text.length : 0),
+    0,
+  );
   return (kept ?? 0) * 2 >= Math.min(before.length, after.length) ? pieces : undefined;
 }

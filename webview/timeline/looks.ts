@@ -34,7 +34,10 @@ export function anchorsLook(attempt: Attempt, live: boolean): Look {
 }
 
 /** Undefined where no critic was asked. */
-export function criticLook({ review, calls, finishedAt }: Attempt, live: boolean): Look | undefined {
+export function criticLook(
+  { review, calls, finishedAt }: Attempt,
+  live: boolean,
+): Look | undefined {
   if (review) return verdictLooks[review.verdict];
   if (!calls.some(({ role }) => role === 'critic')) return undefined;
   if (finishedAt !== undefined) return verdictLooks.unknown;

@@ -20,7 +20,9 @@ export function RunActions({ offers }: { offers: readonly Offer[] }): VNode {
   const applied = `Attempt ${run.applied} was applied`;
   return (
     <div class="row">
-      {run.applied !== undefined && <Status look={{ tone: 'pass', icon: 'check', word: applied }} />}
+      {run.applied !== undefined && (
+        <Status look={{ tone: 'pass', icon: 'check', word: applied }} />
+      )}
       {act && live && <CancelButton cancel={() => act({ type: 'cancel' })} />}
       {act && attempt !== undefined && run.applied === undefined && (
         <>

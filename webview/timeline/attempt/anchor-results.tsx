@@ -67,7 +67,11 @@ function ResultView({ result, attempt }: { result: AnchorResult; attempt?: Attem
       </Limited>
       <SetAside name="Excused" findings={result.excused} open={false} />
       <SetAside name="Fixed" findings={result.fixed} open={roomy} />
-      {command && <p class="command" title={record}>{record}</p>}
+      {command && (
+        <p class="command" title={record}>
+          {record}
+        </p>
+      )}
     </Marked>
   );
 }

@@ -55,7 +55,9 @@ function Gist({ attempt }: { attempt: Attempt }): VNode {
           </Tag>
         </span>
       )}
-      {churn && <Tag tone={regression ? 'fail' : 'caution'}>{regression ? 'Regression' : 'Churn'}</Tag>}
+      {churn && (
+        <Tag tone={regression ? 'fail' : 'caution'}>{regression ? 'Regression' : 'Churn'}</Tag>
+      )}
       {best && run.attempts.length > 1 && <Tag>Best</Tag>}
       {run.applied === index && <Tag tone="pass">Applied</Tag>}
       {categories.length > 0 && (
