@@ -29,6 +29,9 @@ export type FromTimeline =
   | { type: 'accept'; attempt: number; finding: number }
   | { type: 'offer'; offer: Exclude<Offer, 'apply'> };
 
+/** From the timeline of an audit: settle the last turn's claim by running the real anchors. */
+export type FromAudit = { type: 'verify' };
+
 /** What each page receives. A new page adds a line here, in `FromPage` and in `main.tsx`. */
 export interface ToPage {
   timeline: ToTimeline;
