@@ -43,7 +43,8 @@ async function runLocallyOrReplay(example: Example): Promise<RunResult> {
   console.log('To skip the download, stop this and run: npm run demo -- --replay');
   try {
     const result = await runLocally(example);
-    if (result.outcome !== 'error') return result;
+    if (result.stopReason === 'time-budget') console.log('The model is too slow on this machine.');
+    else if (result.outcome !== 'error') return result;
   } catch (error) {
     console.log(messageOf(error));
   }

@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import * as z from 'zod';
 import { UserError } from '../../src/support/errors';
 import { packageFile } from '../../src/support/package-file';
-import { outcomeSchema } from '../../src/trace/events';
+import { outcomeSchema, stopReasonSchema } from '../../src/trace/events';
 
 export interface Example {
   name: string;
@@ -23,7 +23,7 @@ export function exampleNamed(name: string): Example {
   return { name, folder: packageFile('examples', name), target, recording };
 }
 
-const resultSchema = z.object({ outcome: outcomeSchema, trace: z.string() });
+const resultSchema = z.object({ outcome: outcomeSchema, stopReason: stopReasonSchema, trace: z.string() });
 export type RunResult = z.infer<typeof resultSchema>;
 
 const cli = packageFile('dist', 'cli.js');

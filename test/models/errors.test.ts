@@ -86,10 +86,12 @@ describe('the key', () => {
     expect(pieces.join('')).toBe(text);
   });
 
-  it("comes back whole when it is a word in the user's own text", async () => {
-    const { ask } = await connect(['const key = "lm-studio";'], { apiKey: 'lm-studio' });
-    const { text } = await ask({ messages: user('let key = "lm-studio";') });
-    expect(text).toBe('const key = "lm-studio";');
+  it.each([
+    ["in the user's own text", apiKey, `let key = "${apiKey}";`],
+    ['a placeholder', 'anything', 'Hello'],
+  ])('does not damage a candidate when it is %s', async (_, key, prompt) => {
+    const { ask } = await connect([`const key = "${key}";`], { apiKey: key });
+    expect((await ask({ messages: user(prompt) })).text).toBe(`const key = "${key}";`);
   });
 
   it('does not follow a redirect', async () => {

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -11,12 +10,7 @@ import { quantize } from '../../scripts/local-model/convert/quantize';
 import { convertSmolLm } from '../../scripts/local-model/convert/smollm';
 import { download } from '../../scripts/local-model/download';
 import { obtainWeights } from '../../scripts/local-model/weights';
-
-async function temporaryFolder() {
-  const folder = await mkdtemp(join(tmpdir(), 'falsepass-test-'));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  return folder;
-}
+import { makeProject } from '../support/project';
 
 async function startHub(answer) {
   const server = createServer(answer);
@@ -38,7 +32,7 @@ describe('a download', () => {
       ranges.push(headers.range);
       response.writeHead(honoursRange ? 206 : 200).end(content.slice(honoursRange ? 4 : 0));
     });
-    const path = join(await temporaryFolder(), 'model');
+    const path = join(makeProject(), 'model');
     await writeFile(`${path}.partial`, content.slice(0, 4));
     await download(hub, path, sha256);
     await download(hub, path, sha256);
@@ -47,7 +41,7 @@ describe('a download', () => {
 
   it('is thrown away if its checksum is wrong', async () => {
     const hub = await startHub((_, response) => response.end('something else'));
-    const path = join(await temporaryFolder(), 'model');
+    const path = join(makeProject(), 'model');
     await expect(download(hub, path, sha256)).rejects.toThrow(/checksum/);
     expect([path, `${path}.partial`].filter(existsSync)).toEqual([]);
   });
@@ -58,7 +52,7 @@ describe('a download', () => {
       asked.push(url);
       response.writeHead(403).end();
     });
-    vi.stubEnv('HF_ENDPOINT', hub).stubEnv('FALSEPASS_CACHE', await temporaryFolder());
+    vi.stubEnv('HF_ENDPOINT', hub).stubEnv('FALSEPASS_CACHE', makeProject());
     const log = vi.spyOn(console, 'log').mockReturnValue();
     onTestFinished(() => void vi.unstubAllEnvs().restoreAllMocks());
     await expect(obtainWeights()).rejects.toThrow(/No open model/);
@@ -89,7 +83,7 @@ describe('converting weights', () => {
   });
 
   it('renames a query matrix and puts its rows in the order llama.cpp expects', async () => {
-    const folder = await temporaryFolder();
+    const folder = makeProject();
     // Every weight of a row is the row's number, which bfloat16 holds exactly.
     const floats = Float32Array.from({ length: 32 * 32 }, (_, at) => Math.floor(at / 32));
     const halves = Uint16Array.from(new Uint32Array(floats.buffer), (bits) => bits >>> 16);

@@ -77,7 +77,7 @@ describe('a reply', () => {
     expect([reply.text, reply.reasoning]).toEqual([text, reasoning]);
   });
 
-  it('is asked for again with more room when reasoning used up the limit', async () => {
+  it('from a critic is asked for again with more room when reasoning used up the limit', async () => {
     const usage = {
       prompt_tokens: 5,
       completion_tokens: 100,
@@ -87,12 +87,19 @@ describe('a reply', () => {
       { text: '', finish: 'length', usage },
       { text: 'Yes', usage },
     ]);
-    expect(await ask()).toMatchObject({
+    expect(await ask({ role: 'critic' })).toMatchObject({
       text: 'Yes',
       usage: { inputTokens: 10, outputTokens: 200 },
     });
     await ask();
     expect(server.requests.map((request) => request.body.max_tokens)).toEqual([100, 8292, 8292]);
+  });
+
+  it('from a generator stays cut off, and the next has more room', async () => {
+    const { ask, server } = await connect([{ text: '<think>Hm', finish: 'length' }, 'Yes']);
+    expect(await ask()).toMatchObject({ text: '', finish: 'length' });
+    await ask();
+    expect(server.requests.map((request) => request.body.max_tokens)).toEqual([100, 8292]);
   });
 
   const whole = { choices: [{ message: { content: 'Yes' }, finish_reason: 'stop' }] };

@@ -10,7 +10,7 @@ import { describe, diagnose, toModelError } from './diagnosis';
 import { type ChatBody, chatBody, type Dialect, fallbacksFor, outputLimitOf } from './dialect';
 import { Failure } from './failure';
 import { readCompletion } from './read-completion';
-import { StreamRedactor } from './redact';
+import { secretInReplies, StreamRedactor } from './redact';
 import { addUsage, estimatePrompt, toReply } from './reply';
 import { type Patience, Watchdog } from './watchdog';
 
@@ -63,7 +63,8 @@ export class Connection {
     await this.prepare(options.signal);
     if (this.thinks) return this.ask(this.withRoomToThink(request), options);
     const reply = await this.ask(request, options);
-    if (!this.thinks || reply.finish !== 'length') return reply;
+    // A generator's cut-off reply is a failed attempt, but a lost verdict is never asked for again.
+    if (!this.thinks || reply.finish !== 'length' || request.role === 'generator') return reply;
 
     const roomier = this.withRoomToThink(request);
     if (roomier.maxOutputTokens === request.maxOutputTokens) return reply;
@@ -88,7 +89,7 @@ export class Connection {
       const body = chatBody(this.model, request, this.dialect);
       const outcome = await this.exchange(request, body, options).catch(keepFailure);
       if (!(outcome instanceof Failure)) return outcome;
-      if (outcome.mentions(/content_filter/)) return refusal(describe(outcome, this));
+      if (outcome.mentions(/\bcontent_filter\b/)) return refusal(describe(outcome, this));
 
       const { kind, transient } = diagnose(outcome, this);
       if (kind === 'prompt-too-long') this.window.learnFrom(outcome);
@@ -115,10 +116,7 @@ export class Connection {
     { signal, onText }: CallOptions,
   ): Promise<Reply> {
     this.requireFit(estimatePrompt(messages));
-    // A key that is in the user's own text must come back as it went, or the candidate is damaged.
-    const { apiKey } = this.endpoint;
-    const isOwnText = apiKey && messages.some(({ content }) => content.includes(apiKey));
-    const secret = isOwnText ? undefined : apiKey;
+    const secret = secretInReplies(this.endpoint.apiKey, messages);
     const redactor = new StreamRedactor(secret);
     const show = (text: string): void => void (text && onText?.(text));
 

@@ -49,8 +49,9 @@ const probes: Readonly<Record<string, Probe>> = {
   openrouter: askList('/models'),
 };
 
-/** Long enough to load a large model from a slow disk. */
-const probeTimeoutMs = 120_000;
+const answerTimeoutMs = 10_000;
+/** Long enough for Ollama to load a large model from a slow disk. */
+const loadTimeoutMs = 120_000;
 
 /** The window that the server really uses, if it has a way to tell. */
 export async function askContextWindow(
@@ -59,12 +60,9 @@ export async function askContextWindow(
 ): Promise<number | undefined> {
   const probe = probes[presetId];
   if (!probe) return undefined;
+  const timeout = AbortSignal.timeout(probe === askOllama ? loadTimeoutMs : answerTimeoutMs);
   try {
-    return await probe(
-      client,
-      model,
-      AbortSignal.any([signal, AbortSignal.timeout(probeTimeoutMs)]),
-    );
+    return await probe(client, model, AbortSignal.any([signal, timeout]));
   } catch {
     // If something is wrong with the server, the request that follows explains it better.
     signal.throwIfAborted();
