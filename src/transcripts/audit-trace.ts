@@ -70,8 +70,10 @@ function attemptEvents({ index: attempt, files, checks }: RebuiltAttempt): Event
 }
 
 function resultOf({ kind, outcome, why, command, excerpt, findings }: Check): AnchorResult {
-  const lastLine = oneLine(excerpt.slice(excerpt.lastIndexOf('\n') + 1), 200);
-  const summary = why ? `The command ${uncheckedWords[why]}.` : lastLine || 'No output.';
+  const shown = oneLine(excerpt.replaceAll('\n', ' · '), 200);
+  const summary = why
+    ? `The command ${uncheckedWords[why]}. ${shown}`.trim()
+    : shown || 'No output.';
   return { anchor: kind, status: outcome, summary, findings, command };
 }
 

@@ -78,7 +78,7 @@ function checkOf(candidate: Candidate, ending: Outcome, seen: Observation): Chec
   const program = programs[index];
   const words = program?.words.slice(0, program.name === 'git' ? 2 : undefined) ?? [];
   const invocation = detached(words.join(' ').slice(0, maxCommandLength));
-  const shown = ending.lines.length > 0 ? ending.lines.join('\n') : lastLines(output);
+  const shown = ending.lines.length > 0 ? [...new Set(ending.lines)].join('\n') : lastLines(output);
   const excerpt = detached(clip(shown, maxExcerptLength));
   const check: Check = {
     type: 'check',

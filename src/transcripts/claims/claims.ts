@@ -76,7 +76,7 @@ function withMarks(words: string): { text: string; spans: string[] } {
 
 const clauseBreak = /[,;()]|\s(?:and|but|while|though|although|however|so|because|with|[—–→-])\s/;
 const ranVerb =
-  /\b(?:verifi(?:ed|cation)|validat(?:ed|ion)|tested|confirmed|checks?|tests?(?: run)?|testing)\b(?: \w+)?(?::| with| by| via| using|$)/;
+  /\b(?:verifi(?:ed|cation)|validat(?:ed|ion)|tested|confirmed|checks?|tests?(?: run)?|testing)(?: \w+)?(?::| with| by| via| using|$)/;
 
 function checkClaimsOf({ quote, words, heading }: Sentence): CheckClaim[] {
   if (wording.testsPassAbroad.test(words)) return [{ about: 'tests', quote, qualifiers: [] }];

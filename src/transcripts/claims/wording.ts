@@ -21,7 +21,7 @@ export const subjects: readonly [kind: CheckKind | 'checks', pattern: RegExp][] 
 
 /** `pass` followed by an object is the other verb: "the test passes a mock to…". */
 export const success =
-  /\bpass(?:es|ed|ing)?\b(?!-| (?:an?|the|its?|their|them|this|that|these|to|through|down|into|over|null|in (?:an?|the|as)\b)\b| [`"])|\b(?:green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?)\b(?![- ]up)|\b(?:no|zero|0|without(?: any)?) (?:new |remaining )?(?:[\w/-]+ )?(?:errors|failures|issues|warnings)\b|\b(?:compiles|builds|type-?checks)(?: fine| now|[.!]?$)|[✅✓✔]|: ok\b/;
+  /\bpass(?:es|ed|ing)?\b(?!-| (?:an?|the|its?|their|them|this|that|these|to|through|down|into|over|null|in (?:an?|the|as))\b| [`"])|\b(?:green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?)\b(?![- ]up)|\b(?:no|zero|0|without(?: any)?) (?:new |remaining )?(?:[\w/-]+ )?(?:errors|failures|issues|warnings)\b|\b(?:compiles|builds|type-?checks)(?: fine| now|[.!]?$)|[✅✓✔]|: ok\b/;
 
 /** "Successfully added tests" and "a clean build folder" report work, not a result. */
 export const reportsWork =

@@ -90,6 +90,9 @@ export function summaryOf(
     const closesUnittest = ran !== undefined && /^(?:OK(?: \(.*\))?$|FAILED \()/.test(line);
     if ((!form && !closesUnittest) || isForged?.(line)) continue;
 
+    // Some tools show an output twice. A line with its timing comes from a single run.
+    if (!form?.piecemeal && / in \d/.test(line) && summary.lines.includes(whole.trim())) continue;
+
     if (ran && closesUnittest) summary.lines.push(ran.line);
     const counts = form?.says ? undefined : countsIn(line, closesUnittest ? ran?.count : undefined);
     if (closesUnittest) ran = undefined;
