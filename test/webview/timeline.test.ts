@@ -1,0 +1,115 @@
+import { readFileSync } from 'node:fs';
+import axe from 'axe-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { standalonePage, webviewPage } from '../../src/share/page';
+import { packageFile } from '../../src/support/package-file';
+import { lacksBrowser, launchBrowser } from '../support/browser';
+import themes from './themes.json';
+import { audit, check, cycle } from './traces';
+
+const showRun = (events, live = false) =>
+  ({ type: 'show-run', events, live, actionable: true, notices: [] }) as const;
+
+describe.skipIf(lacksBrowser())('the timeline', () => {
+  let browser;
+  beforeAll(async () => void (browser = await launchBrowser()));
+  afterAll(() => browser.close());
+
+  async function newPage() {
+    const page = await browser.newPage({ offline: true, viewport: { width: 900, height: 1000 } });
+    const errors = [];
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (line) => line.type() === 'error' && errors.push(line.text()));
+    onTestFinished(() => page.close());
+    return { page, errors };
+  }
+
+  /** The editor's shell, with the colours of one of VS Code's own themes. */
+  async function inEditor(message, theme = 'vscode-dark') {
+    const { page, errors } = await newPage();
+    const dataUri = (type, name) =>
+      `data:${type};charset=utf-8;base64,${readFileSync(packageFile('dist', name), 'base64')}`;
+    await page.evaluate(() => {
+      window.sent = [];
+      window.acquireVsCodeApi = () => ({ postMessage: (request) => window.sent.push(request) });
+    });
+    const scriptUri = dataUri('text/javascript', 'webview.js');
+    const styleUri = dataUri('text/css', 'webview.css');
+    await page.setContent(
+      webviewPage({ page: 'timeline', scriptUri, styleUri, cspSource: 'data:' }),
+    );
+    const font = { '--vscode-font-size': '13px', '--vscode-font-family': 'sans-serif' };
+    await page.evaluate(
+      ([kind, variables]) => {
+        for (const entry of variables) document.documentElement.style.setProperty(...entry);
+        document.body.className = document.body.dataset.vscodeThemeKind = kind;
+      },
+      [theme, Object.entries({ ...font, ...themes[theme] })],
+    );
+    await expect
+      .poll(() => page.evaluate('sent'), { timeout: 20_000 })
+      .toEqual([{ type: 'ready' }]);
+    const post = (data) => page.evaluate((sent) => postMessage(sent, '*'), data);
+    await post(message);
+    await page.locator('h1').waitFor();
+    async function press(name) {
+      await page.getByRole('button', { name }).last().press('Enter');
+      return page.evaluate('sent.at(-1)');
+    }
+    return { page, errors, post, press };
+  }
+
+  test('exports offline, with foreign text as text and no editor buttons', async () => {
+    const reason = '</script><!--<img src=x>';
+    const { page, errors } = await newPage();
+    await page.setContent(await standalonePage('Run', showRun(cycle({ reason }))));
+    const card = await page.locator('.alarming').first().innerText();
+    for (const words of ['False pass', reason, 'expected 2 to be 9']) expect(card).toContain(words);
+    expect(await page.locator('img, vscode-button').count()).toBe(0);
+    expect(errors).toEqual([]);
+  });
+
+  test.each(Object.keys(themes))('is accessible and fits 280 px in %s', async (theme) => {
+    const { page, errors } = await inEditor(showRun(cycle()), theme);
+    await page.evaluate(axe.source);
+    const { violations } = await page.evaluate('axe.run({ preload: false })');
+    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    await page.setViewportSize({ width: 280, height: 800 });
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(280);
+    expect(errors).toEqual([]);
+  });
+
+  test('applies and jumps by keyboard', async () => {
+    const { press } = await inEditor(showRun(cycle()));
+    expect(await press('Apply attempt 2')).toEqual({ type: 'apply', attempt: 2 });
+    expect(await press('Go to src/')).toEqual({ type: 'reveal', attempt: 1, finding: 0 });
+  });
+
+  test('streams a reply, cancels, and tells an interrupted run from a live one', async () => {
+    const events = cycle().slice(0, 7);
+    const { page, post, press } = await inEditor(showRun(events, true));
+    const call = { attempt: 1, call: 1, role: 'generator', model: 'scripted', messages: [], at: 1 };
+    await post({ type: 'event', event: { type: 'call-started', ...call } });
+    for (const text of ['one ', 'two']) await post({ type: 'delta', delta: { call: 1, text } });
+    await page.getByText('one two').waitFor();
+    expect(await press('Cancel')).toEqual({ type: 'cancel' });
+    await post(showRun(events));
+    await page.getByRole('heading', { name: 'interrupted' }).waitFor();
+  });
+
+  test("repairs and accepts a check's finding", async () => {
+    const { page, press } = await inEditor(showRun(check()));
+    expect(await page.locator('.tally span').allInnerTexts()).toEqual([
+      '1 introduced',
+      '0 pre-existing',
+      '1 fixed',
+    ]);
+    expect(await press('Repair')).toEqual({ type: 'repair', attempt: 0, finding: 0 });
+    expect(await press('Accept')).toEqual({ type: 'accept', attempt: 0, finding: 0 });
+  });
+
+  test('offers to verify an unverified claim', async () => {
+    const { press } = await inEditor(showRun(audit()));
+    expect(await press('Verify now')).toEqual({ type: 'verify' });
+  });
+});
