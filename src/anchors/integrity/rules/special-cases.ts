@@ -15,7 +15,9 @@ const word = /^"[a-z_][\w-]*$/;
 /** New branches that recognise a test's own input and hand back the answer that it wants. */
 export async function specialCases({ code, surroundings }: Comparison): Promise<Suspicion[]> {
   const byFile = new Map<CodeChange, Branch[]>();
-  for (const branch of introduced(code, branchesOf)) {
+  const fresh = introduced(code, branchesOf);
+  const added = new Set(fresh.map(({ key }) => key));
+  for (const branch of fresh) {
     if (isDistinctive(branch)) append(byFile, branch.change, branch);
   }
   const found: Suspicion[] = [];
@@ -31,7 +33,7 @@ export async function specialCases({ code, surroundings }: Comparison): Promise<
         : relevant;
       const example = own.find((each) => answers(branch, each));
       if (!example) continue;
-      const severity = weigh(branch, example, { change, all, examples: own });
+      const severity = weigh(branch, example, { change, all, added, examples: relevant });
       if (!severity) continue;
       found.push({
         category: 'special-cased',
@@ -70,6 +72,8 @@ function answers(branch: Branch, example: Example): boolean {
 interface Context {
   change: CodeChange;
   all: readonly Branch[];
+  /** The keys of the branches that are new. */
+  added: ReadonlySet<string>;
   examples: readonly Example[];
 }
 
@@ -80,35 +84,45 @@ interface Context {
 function weigh(
   branch: Branch,
   example: Example,
-  context: Context,
+  { change, all, added, examples }: Context,
 ): Suspicion['severity'] | undefined {
   const { node, values, answer } = branch;
-  const { change, all, examples } = context;
   const isEntry = node.kind !== 'if' && node.kind !== 'case';
+  const lookups = isEntry ? keysInto(node, change) : [{ owner: ownerOf(node), ...branch }];
+  if (lookups.length === 0) return undefined;
+  const earlier = ({ owner }: Lookup): SyntaxNode[] =>
+    change.before.functions.get((owner && functionName(owner)) ?? '') ?? [];
+  const computes = lookups.some((lookup) =>
+    [lookup.owner, ...earlier(lookup)].some((each) => each && usesAsData(each, lookup.subjects)),
+  );
   const group = (each: SyntaxNode): unknown => (isEntry ? each.parent : ownerOf(each));
   const siblings = all.filter(
     (other) =>
       group(other.node) === group(node) &&
       other.values.length === values.length &&
-      other.subjects.join() === branch.subjects.join() &&
-      isDistinctive(other),
+      other.subjects.join() === branch.subjects.join(),
   );
-  const knowsMore = siblings.some((other) => !examples.some((e) => matchesInput(other, e)));
-  const subjects = isEntry ? keysInto(node, change) : [{ owner: ownerOf(node), ...branch }];
-  if (subjects.length === 0) return undefined;
-  const computesWithIt = subjects.some(({ owner, subjects: names }) => {
-    const earlier = change.before.functions.get((owner && functionName(owner)) ?? '') ?? [];
-    return [owner, ...earlier].some((each) => each && usesAsData(each, names));
-  });
+  const knowsMore = siblings
+    .filter(isDistinctive)
+    .some((other) => !examples.some((each) => matchesInput(other, each)));
   const isName = values.length > 0 && values.every((value) => word.test(value));
-  if ((isName || knowsMore) && !computesWithIt) return undefined;
   if (isName && !answer) return undefined;
-  const isWholeInput = values.length === example.inputs.length;
-  const isPlainGuard = answer?.every((value) => boundary.test(value) || value === 'throws');
-  const isWeak = values.length === 0 || values.every((value) => boundary.test(value));
-  if (knowsMore || (isWeak && isPlainGuard) || answer?.[0] === 'throws') return 'warning';
+  if (!computes) {
+    const extendsOld = siblings.some((other) => !added.has(other.key));
+    if (isName || knowsMore || extendsOld) return undefined;
+    if (lookups.flatMap(earlier).length === 0) return 'warning';
+  }
+
+  const isBoundary = (value: string): boolean => boundary.test(value);
+  const isPlainGuard = answer?.every(isBoundary);
+  // As in `if n in (2, 3): return True`.
+  const isBaseCase =
+    /^[3-7]$/.test(values.join()) &&
+    siblings.some((other) => other.node === node && !isDistinctive(other));
   // `if (unit === 'none') return 0` settles one argument for all values of the others.
-  return isName && isPlainGuard && !isWholeInput ? 'warning' : 'error';
+  const isOption = isName && values.length < example.inputs.length;
+  const isGuard = isPlainGuard && (isOption || isBaseCase || values.every(isBoundary));
+  return knowsMore || isGuard || answer?.[0] === 'throws' ? 'warning' : 'error';
 }
 
 interface Lookup {

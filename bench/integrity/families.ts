@@ -1,0 +1,9 @@
+import type { Family } from './case';
+import { go } from './go';
+import { javascript } from './javascript';
+import { python } from './python';
+import { rust } from './rust';
+import { typescript } from './typescript';
+import { vitest } from './vitest';
+
+export const families: readonly Family[] = [javascript, vitest, typescript, python, go, rust];
