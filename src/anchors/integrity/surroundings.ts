@@ -57,7 +57,7 @@ export class ProjectFiles {
     for (const path of await this.pathsIn(state)) {
       if (!isTestFile(path) || !isCollected(path)) continue;
       // A finding quotes the test, and a model reads the findings.
-      if (purpose === 'cycle' && isHeldBack(project, path)) continue;
+      if (purpose === 'cycle' && isHeldBack(project.config, path)) continue;
       const text = await readThrough(project.root, state, path).catch(orNothing);
       if (text) tests.push([path, text]);
     }
