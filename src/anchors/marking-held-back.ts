@@ -7,7 +7,9 @@ import { isHeldBack } from './tests/held-back';
 export function markingHeldBack(anchor: Anchor, project: Project, target: string): Anchor {
   const mark = (finding: Finding): Finding => {
     const { file = target } = finding;
-    return file !== target && isHeldBack(project, file) ? { ...finding, heldBack: true } : finding;
+    return file !== target && isHeldBack(project.config, file)
+      ? { ...finding, heldBack: true }
+      : finding;
   };
   return {
     id: anchor.id,

@@ -16,7 +16,7 @@ export function openLibrary(
   state: Overlay,
   sources?: SourceIndex,
 ): Library {
-  const isHidden = (path: string): boolean => isHeldBack(project, path);
+  const isHidden = (path: string): boolean => isHeldBack(project.config, path);
   const surroundings = { root: project.root, target, state, isHidden };
   return {
     passages: (text, findings, limit) =>

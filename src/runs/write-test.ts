@@ -71,7 +71,7 @@ async function nearestTest(
     path.split(/[/._-]/).filter((word) => words.has(word)).length;
   const [source] = paths
     .filter((path) => isTestFile(path) && languageOf(path) === languageOf(target))
-    .filter((path) => !isHeldBack(project, path))
+    .filter((path) => !isHeldBack(project.config, path))
     .sort((a, b) => likeness(b) - likeness(a) || a.localeCompare(b));
   if (source === undefined) return undefined;
   const { text } = await readTextFile(join(root, source));
