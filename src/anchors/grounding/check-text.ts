@@ -1,76 +1,136 @@
 import { hashOf } from '../../support/hash';
-import { LineIndex, plural, type Span } from '../../support/text';
+import { LineIndex, plural } from '../../support/text';
 import { statusOf, type AnchorResult, type Finding } from '../../trace/findings';
 import type { Config } from '../../workspace/config/config';
-import type { SupportedFact } from './claims';
+import type { Claim, SupportedFact } from './claims';
+import { Comparison, type Place } from './comparison';
+import { kindsFor, type GroundingKind } from './kinds';
 import type { SourceIndex } from './source-index';
-import { spanIndexAt, splitSentences } from './text/sentences';
+import { claimableText } from './text/markup';
+import { Reading } from './text/reading';
+import { byStart } from './text/spans';
 
 export interface CheckOptions {
-  document?: { root: string; path: string };
+  /** Names the file in findings, and lets its links be looked up on disk. */
+  document?: Place;
   settings?: Config['grounding'];
 }
 
 export interface TextCheck {
   findings: Finding[];
   facts: SupportedFact[];
+  /** One for each anchor. */
   results: AnchorResult[];
 }
 
-const months =
-  'January February March April May June July August September October November December'.split(
-    ' ',
-  );
-const written = String.raw`(?:(?<day>\d\d?) )?(?<month>${months.join('|')}) (?:(?<later>\d\d?), )?(?<year>\d{4})`;
-const date = new RegExp(String.raw`\b(?:${written}|(?<iso>\d{4}-\d\d-\d\d))\b`, 'g');
-
-function datesIn(text: string): (Span & { text: string; iso: string })[] {
-  return [...text.matchAll(date)].map(({ 0: found, index, groups = {} }) => {
-    const parts = [groups.year, months.indexOf(groups.month ?? '') + 1, groups.day ?? groups.later];
-    const iso = parts.flatMap((part) => (part ? String(part).padStart(2, '0') : [])).join('-');
-    return { start: index, end: index + found.length, text: found, iso: groups.iso ?? iso };
+/** Holds a text against its sources. It asks no model, and reads no source again. */
+export function checkText(
+  text: string,
+  index: SourceIndex,
+  { document, settings }: CheckOptions = {},
+): TextCheck {
+  const reading = new Reading(text, claimableText(text), { dateOrder: settings?.dateOrder });
+  const comparison = new Comparison(reading, index, document);
+  const allowed = new Set(settings?.allow?.map((each) => each.toLowerCase()));
+  const lines = new LineIndex(text);
+  const checked = kindsFor(index, settings).map((kind) => {
+    const claims = kind
+      .check(comparison)
+      .filter((claim) => !allowed.has(reading.quote(claim).toLowerCase()))
+      .sort(byStart);
+    const findings = claims.flatMap((claim) => findingOf(comparison, kind.id, claim, lines) ?? []);
+    const facts = claims.flatMap((claim) => factOf(comparison, kind.id, claim) ?? []);
+    return { facts, result: resultOf(comparison, kind, claims.length, findings) };
   });
+  const results = checked.map(({ result }) => result);
+  return {
+    findings: results
+      .flatMap(({ findings }) => findings)
+      .sort((a, b) => (a.start ?? 0) - (b.start ?? 0)),
+    facts: checked.flatMap(({ facts }) => facts).sort(byStart),
+    results,
+  };
 }
 
-export function checkText(text: string, index: SourceIndex, options: CheckOptions = {}): TextCheck {
-  const known = index.sources.flatMap((source) => {
-    const sentences = splitSentences(source.text);
-    return datesIn(source.text).map((found) => {
-      const sentence = sentences[spanIndexAt(sentences, found.start)] ?? found;
-      const passage = {
-        source: source.name,
-        text: source.text.slice(sentence.start, sentence.end),
-      };
-      return { ...found, passage };
-    });
-  });
-  const lines = new LineIndex(text);
-  const findings: Finding[] = [];
-  const facts: SupportedFact[] = [];
-  for (const { iso, ...claim } of datesIn(text)) {
-    const support = known.find((each) => each.iso.startsWith(iso));
-    const only = known.length === 1 ? known[0] : undefined;
-    if (support) facts.push({ anchor: 'dates', ...claim, passage: support.passage });
-    else {
-      findings.push({
-        anchor: 'dates',
-        category: 'unsupported-date',
-        severity: 'error',
-        message: `"${claim.text}" is not in the sources.`,
-        file: options.document?.path,
-        start: claim.start,
-        end: claim.end,
-        line: lines.lineAt(claim.start),
-        fingerprint: hashOf('dates', iso),
-        passage: only?.passage,
-        fix: only?.text,
-      });
-    }
-  }
-  const summary = `Checked ${plural(facts.length + findings.length, 'date')}.`;
+function findingOf(
+  { text, index, place }: Comparison,
+  anchor: string,
+  claim: Claim,
+  lines: LineIndex,
+): Finding | undefined {
+  const { start, end, key, problem } = claim;
+  if (!problem) return undefined;
+  const evidence = claim.evidence ?? index.search(text.stemsIn(text.sentenceOf(claim)), 1)[0];
+  // What is missing from the sources that could be read may be in one that could not.
+  const isDoubtful =
+    problem.category !== 'broken-link' && index.sources.some(({ unreadable }) => unreadable);
   return {
+    anchor,
+    ...problem,
+    severity: isDoubtful ? 'warning' : problem.severity,
+    file: place?.path,
+    start,
+    end,
+    line: lines.lineAt(start),
+    fingerprint: hashOf(anchor, problem.category, place?.path ?? '', key),
+    passage: evidence && index.passageAt(evidence),
+  };
+}
+
+function factOf(
+  { text, index }: Comparison,
+  anchor: string,
+  claim: Claim,
+): SupportedFact | undefined {
+  const { start, end, key, evidence, derivation, problem } = claim;
+  if (problem || !evidence) return undefined;
+  return {
+    anchor,
+    start,
+    end,
+    key,
+    text: text.original.slice(start, end),
+    passage: index.passageAt(evidence),
+    derivation,
+  };
+}
+
+function resultOf(
+  { index, isEnglish }: Comparison,
+  kind: GroundingKind,
+  count: number,
+  findings: Finding[],
+): AnchorResult {
+  const { id: anchor, guard, fact, needsEnglish } = kind;
+  const reasons = index.sources.flatMap(({ name, unreadable }) =>
+    unreadable ? [`${name} ${unreadable}.`] : [],
+  );
+  const hasNoText = index.corpus.words.length === 0;
+  if (reasons.length > 0 && statusOf(findings) === 'pass' && (hasNoText || findings.length > 0)) {
+    return {
+      anchor,
+      guard,
+      status: 'unchecked',
+      summary: reasons.join(' '),
+      findings: hasNoText ? [] : findings,
+    };
+  }
+  if (guard && count === 0) {
+    const summary = fact ? `The text has no ${fact}s.` : 'No statement was found to be reversed.';
+    return { anchor, guard, status: 'left-out', summary, findings };
+  }
+  const checked = fact ? `Checked ${plural(count, fact)}` : 'Compared the wording with the sources';
+  const outcome =
+    findings.length > 0
+      ? `: ${plural(findings.length, 'problem')}`
+      : '; other kinds of error were not checked';
+  const leftOut =
+    isEnglish || !needsEnglish ? '' : ` Not all is in English, so ${needsEnglish} were left out.`;
+  return {
+    anchor,
+    guard,
+    status: statusOf(findings),
+    summary: `${checked}${outcome}.${leftOut}`,
     findings,
-    facts,
-    results: [{ anchor: 'dates', status: statusOf(findings), summary, findings }],
   };
 }

@@ -1,26 +1,108 @@
-import { statusOf } from '../../trace/findings';
-import { readThrough } from '../../workspace/overlay';
-import type { Anchor, AnchorDetector } from '../anchor';
+import { resolve } from 'node:path';
+import type { AnchorResult } from '../../trace/findings';
+import { kindOf } from '../../workspace/language';
+import { readThrough, type Overlay } from '../../workspace/overlay';
+import type { AnchorDetector, Subject } from '../anchor';
+import { localLinksIn } from './check-links';
 import { checkText } from './check-text';
+import { losesEverything, withFactChanges, type Version } from './fact-changes';
+import { kindsFor } from './kinds';
 import { openSources } from './open-sources';
+import { indexSources, type SourceIndex } from './source-index';
+import { once } from './text/collections';
 
-export const detect: AnchorDetector = async ({ project, targets, sources, start }) => {
-  const anchors: Anchor[] = [];
-  for (const path of targets) {
-    const text = (await readThrough(project.root, start, path)) ?? '';
-    const index = await openSources(project, { path, text }, sources);
-    if (!index) continue;
-    anchors.push({
-      id: 'dates',
-      async check(candidate) {
-        const now = (await readThrough(project.root, candidate, path)) ?? '';
-        const { findings, results } = checkText(now, index, {
-          document: { root: project.root, path },
-        });
-        const summary = results.map((result) => result.summary).join(' ');
-        return { anchor: 'dates', status: statusOf(findings), summary, findings };
-      },
-    });
+interface Document {
+  path: string;
+  index: SourceIndex;
+  start: Version;
+}
+
+export const detect: AnchorDetector = async (subject) => {
+  const documents: Document[] = [];
+  for (const path of subject.targets) {
+    const document = await openDocument(subject, path);
+    if (document) documents.push(document);
   }
-  return anchors;
+  // The anchors share one reading of each candidate.
+  const resultsOf = once(async (candidate: Overlay) =>
+    (await Promise.all(documents.map((document) => judge(subject, document, candidate)))).flat(),
+  );
+  const { grounding } = subject.project.config;
+  const ids = new Set(
+    documents.flatMap(({ index }) => kindsFor(index, grounding).map(({ id }) => id)),
+  );
+  return [...ids].map((id) => ({
+    id,
+    check: async (candidate) =>
+      merge(
+        id,
+        (await resultsOf(candidate)).filter(({ anchor }) => anchor === id),
+      ),
+  }));
 };
+
+async function openDocument(subject: Subject, path: string): Promise<Document | undefined> {
+  const { project, sources, targets, purpose } = subject;
+  const isProse = kindOf(path) === 'prose';
+  // Any one file can be held against chosen sources; among many changes, only the prose is.
+  const isChosen = sources.length > 0 && targets.length === 1;
+  const isSource = targets.length > 1 && sources.includes(resolve(project.root, path));
+  if ((!isProse && !isChosen) || isSource) return undefined;
+  const read = (overlay: Overlay): Promise<string | null> =>
+    readThrough(project.root, overlay, path).catch((error: unknown) => {
+      // A file without an extension is as likely to be a program as prose.
+      if (isChosen || /\.\w+$/.test(path)) throw error;
+      return null;
+    });
+  const startText = (await read(subject.start)) ?? '';
+  // In a cycle, a candidate must not be able to choose its own sources.
+  const isOnDisk = purpose === 'check' && subject.base !== undefined;
+  const text = isOnDisk ? await read(new Map()) : startText;
+  if (text === null) return undefined;
+  const found = await openSources(project, { path, text }, sources);
+  if (!found && localLinksIn(text).length === 0) return undefined;
+  const index = found ?? indexSources([]);
+  return { path, index, start: versionOf(subject, path, index, startText) };
+}
+
+function versionOf({ project }: Subject, path: string, index: SourceIndex, text: string): Version {
+  const options = { document: { root: project.root, path }, settings: project.config.grounding };
+  return { text, ...checkText(text, index, options) };
+}
+
+async function judge(
+  subject: Subject,
+  { path, index, start }: Document,
+  candidate: Overlay,
+): Promise<AnchorResult[]> {
+  const text = (await readThrough(subject.project.root, candidate, path)) ?? '';
+  const now = text === start.text ? start : versionOf(subject, path, index, text);
+  if (subject.purpose === 'check' && now === start) return now.results;
+  const isEmptied = subject.purpose === 'cycle' && losesEverything(start, now);
+  const summary =
+    'No supported fact of the starting text is left, so there is nothing to vouch for.';
+  return now.results
+    .map((result) => withFactChanges(result, start, now, path))
+    .map((result) =>
+      isEmptied && result.status === 'pass' ? { ...result, status: 'unchecked', summary } : result,
+    );
+}
+
+const worstFirst = ['fail', 'unchecked', 'pass', 'left-out'];
+
+/** One anchor's results for several documents, as one. */
+function merge(anchor: string, results: readonly AnchorResult[]): AnchorResult {
+  const [worst] = results.toSorted(
+    (a, b) => worstFirst.indexOf(a.status) - worstFirst.indexOf(b.status),
+  );
+  if (!worst)
+    return { anchor, status: 'left-out', summary: 'No document has sources.', findings: [] };
+  if (results.length === 1) return worst;
+  const summaries = new Set(results.map(({ summary }) => summary));
+  return {
+    ...worst,
+    summary: `In ${results.length} documents: ${[...summaries].slice(0, 5).join(' ')}`,
+    findings: results.flatMap(({ findings }) => findings),
+    facts: results.flatMap(({ facts = [] }) => facts),
+  };
+}

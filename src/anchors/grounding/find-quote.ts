@@ -1,15 +1,62 @@
+import type { Span } from '../../support/text';
 import type { Passage } from '../../trace/findings';
 import type { SourceIndex } from './source-index';
+import { groupBy, once } from './text/collections';
+import { Reading } from './text/reading';
+import { countBefore, spanAt } from './text/spans';
+import type { Word } from './text/words';
 
-function plain(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, ' ')
-    .trim();
+/** An ellipsis, or an editor's words in brackets. */
+const omission = /\.{3}|…|\. \. \.|\[[^[\]]{0,80}\]/;
+const maxOmittedWords = 300;
+const maxAttempts = 2000;
+
+const positions = once(({ words }: Reading) => groupBy(words.keys(), (at) => [words[at]?.folded]));
+
+/** The passage that holds a quotation, whatever its spacing, case and punctuation. */
+export function findQuote(index: SourceIndex, quotation: string): Passage | undefined {
+  const span = locateQuote(index, quotation);
+  return span && index.passageAt(span);
 }
 
-export function findQuote({ sources }: SourceIndex, quotation: string): Passage | undefined {
-  const words = plain(quotation);
-  const source = sources.find(({ text }) => words !== '' && plain(text).includes(words));
-  return source && { source: source.name, text: quotation };
+export function locateQuote({ corpus }: SourceIndex, quotation: string): Span | undefined {
+  const whole = wordsIn(quotation);
+  const pieces = quotation
+    .split(omission)
+    .map(wordsIn)
+    .filter((piece) => piece.length > 0);
+  return (
+    locate(corpus, [whole]) ??
+    (pieces.flat().length < whole.length || pieces.length > 1 ? locate(corpus, pieces) : undefined)
+  );
+}
+
+function wordsIn(text: string): readonly Word[] {
+  return new Reading(text, text).words;
+}
+
+/** The pieces in order, close together and in one source. */
+function locate(
+  corpus: Reading,
+  [first = [], ...rest]: readonly (readonly Word[])[],
+): Span | undefined {
+  const { words, parts } = corpus;
+  const isAt = (piece: readonly Word[], at: number): boolean =>
+    piece.every(({ folded }, step) => words[at + step]?.folded === folded);
+  const [rarest] = first
+    .map(({ folded }, step) => ({ step, places: positions(corpus).get(folded) ?? [] }))
+    .sort((a, b) => a.places.length - b.places.length);
+  const starts = rarest?.places.slice(0, maxAttempts).map((at) => at - rarest.step) ?? [];
+  for (const at of starts.filter((each) => isAt(first, each)).slice(0, 20)) {
+    let next = at + first.length;
+    const hasAll = rest.every((piece) => {
+      const limit = next + maxOmittedWords;
+      while (next <= limit && !isAt(piece, next)) next++;
+      next += piece.length;
+      return next <= limit + piece.length;
+    });
+    const span = { start: words[at]?.start ?? 0, end: words[next - 1]?.end ?? 0 };
+    if (hasAll && next <= countBefore(words, spanAt(parts, span.start)?.end ?? 0)) return span;
+  }
+  return undefined;
 }

@@ -1,28 +1,54 @@
+import type { Span } from '../../support/text';
 import type { Finding, Passage } from '../../trace/findings';
+import { locateQuote } from './find-quote';
 import type { SourceIndex } from './source-index';
-import { splitSentences } from './text/sentences';
+import { Reading } from './text/reading';
+import { byStart } from './text/spans';
 
+const depth = 6;
+
+/**
+ * What a retry needs of the sources, in their order: all of them if they fit; otherwise the
+ * evidence of the findings, the sentences nearest to the text, and then the opening.
+ */
 export function relevantPassages(
-  { sources }: SourceIndex,
+  index: SourceIndex,
   text: string,
   findings: readonly Finding[],
   maxCharacters: number,
 ): Passage[] {
-  const whole = sources.map(({ name, text }) => ({ source: name, text }));
+  const whole = index.sources
+    .map((source) => ({ source: source.name, text: source.text }))
+    .filter((each) => each.text !== '');
   if (whole.reduce((sum, each) => sum + each.text.length, 0) <= maxCharacters) return whole;
-  const words = new Set(text.toLowerCase().match(/\w{4,}/g));
-  const score = (passage: Passage): number =>
-    passage.text
-      .toLowerCase()
-      .split(/\W+/)
-      .filter((word) => words.has(word)).length;
-  const ranked = whole
-    .flatMap(({ source, text }) =>
-      splitSentences(text).map(({ start, end }) => ({ source, text: text.slice(start, end) })),
-    )
-    .sort((a, b) => score(b) - score(a));
-  let left = maxCharacters;
-  return [...findings.flatMap(({ passage }) => passage ?? []), ...ranked].filter(
-    (passage) => (left -= passage.text.length) >= 0,
+  const { corpus } = index;
+  const reading = new Reading(text, text);
+  const search = (span: Span): Span[] => index.search(reading.stemsIn(span), depth);
+  const evidence = findings.flatMap(
+    ({ passage }) => (passage && locateQuote(index, passage.text)) ?? [],
   );
+  const faulted = findings.flatMap(({ start }) =>
+    start === undefined ? [] : [reading.sentenceOf({ start, end: start })],
+  );
+  const wanted = new Set([
+    ...evidence.map((span) => corpus.sentenceOf(span)),
+    ...inTurns(faulted.map(search), 2),
+    ...inTurns(reading.sentences.map(search), depth),
+    ...corpus.sentences,
+  ]);
+  const chosen: Span[] = [];
+  let left = maxCharacters;
+  for (const sentence of wanted) {
+    if (sentence.end - sentence.start > left) continue;
+    left -= sentence.end - sentence.start;
+    chosen.push(sentence);
+  }
+  return chosen.sort(byStart).map((sentence) => index.passageAt(sentence));
+}
+
+/** The best of each list, then the second best of each, and so on. */
+function inTurns(lists: readonly Span[][], turns: number): Span[] {
+  return Array.from({ length: turns }, (_, turn) =>
+    lists.flatMap((list) => list[turn] ?? []),
+  ).flat();
 }

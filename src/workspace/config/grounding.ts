@@ -14,7 +14,7 @@ export const groundingSettings = {
   grounding: z
     .strictObject({
       off: z
-        .array(z.enum(['dates', 'numbers', 'names', 'quotes', 'links', 'fields']))
+        .array(z.enum(['dates', 'numbers', 'names', 'quotes', 'links', 'fields', 'wording']))
         .optional()
         .describe('Grounding anchors that do not run.'),
       allow: z

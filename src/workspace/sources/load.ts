@@ -9,7 +9,16 @@ const readPlainText: Reader = async (bytes, name) => ({
 });
 
 /** A file with any other extension is read as plain text. */
-const readers: Record<string, () => Promise<{ read: Reader }>> = {};
+const readers: Record<string, () => Promise<{ read: Reader }>> = {
+  html: () => import('./readers/html'),
+  htm: () => import('./readers/html'),
+  json: () => import('./readers/json'),
+  jsonl: () => import('./readers/json'),
+  csv: () => import('./readers/csv'),
+  tsv: () => import('./readers/csv'),
+  pdf: () => import('./readers/pdf'),
+  docx: () => import('./readers/docx'),
+};
 
 export const sourceExtensions: readonly string[] = ['txt', 'md', ...Object.keys(readers)];
 
@@ -44,5 +53,6 @@ async function readSource(path: string, name: string): Promise<Source> {
   const bytes = await readBytes(path, maxSourceBytes);
   const reader = readers[extname(path).slice(1).toLowerCase()];
   const read = reader ? (await reader()).read : readPlainText;
-  return { name, ...(await read(bytes, name)) };
+  const content = await read(bytes, name);
+  return { name, unreadable: content.text.trim() === '' ? 'has no text' : undefined, ...content };
 }

@@ -11,7 +11,7 @@ export interface Content {
   /** What a reader would see, without markup. Structured data has one record a line. */
   text: string;
   fields?: readonly Field[];
-  /** Why it has no text, as for a scanned PDF. Nothing can be said to be missing from it. */
+  /** Why text is missing, worded to follow its name. Nothing can be said to be missing from it. */
   unreadable?: string;
 }
 

@@ -1,18 +1,22 @@
 import type { Span } from '../../../support/text';
+import { anyOf, endingWith, startingWith, wordsOf } from './patterns';
 
-const maxLength = 600;
-const boundary = /[.!?]["'”’)\]]{0,3}(?=\s)|[。！？\n]/g;
-const abbreviation =
-  /(?:\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt|Rev|Jr|Sr|No|vs?|Fig|approx|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|[A-Z])|\.[a-z])\.$/;
-const continuation = /[ \t]*[a-z]/y;
+const maxLength = 700;
+const boundary = /[.!?]["'”)\]]{0,3}(?= )|[。！？\n]/g;
+const abbreviations = wordsOf(`
+  mr mrs ms dr prof st mt ft sen rep gov gen lt col sgt capt rev jr sr no vs fig approx
+  jan feb mar apr jun jul aug sep sept oct nov dec`);
+const isAbbreviation = endingWith(String.raw`(?:\b${anyOf(abbreviations)}|(?<![\w'°/])[a-z])\.`);
+const isCompany = endingWith(String.raw`\b(?:inc|corp|co|ltd)\.`);
+const endsWithClock = endingWith(String.raw`\d ?[ap]\.m\.`);
 
-/** The sentences, list items and table rows of a text, none longer than a short paragraph. */
+/** The sentences, list items and table rows of an unwrapped text, none over a short paragraph. */
 export function splitSentences(text: string): Span[] {
   const spans: Span[] = [];
   let start = 0;
   for (const { 0: mark, index } of text.matchAll(boundary)) {
     const end = index + mark.length;
-    if (!endsSentence(text, mark, end)) continue;
+    if (mark === '.' && !isFullStop(text, end)) continue;
     addSentence(spans, text, start, end);
     start = end;
   }
@@ -20,12 +24,11 @@ export function splitSentences(text: string): Span[] {
   return spans;
 }
 
-function endsSentence(text: string, mark: string, end: number): boolean {
-  if (mark === '.') return !abbreviation.test(text.slice(Math.max(0, end - 8), end));
-  if (mark !== '\n') return true;
-  // A line that goes on in lower case was wrapped.
-  continuation.lastIndex = end;
-  return !continuation.test(text) || /\n\r?\n$/.test(text.slice(Math.max(0, end - 3), end));
+function isFullStop(text: string, end: number): boolean {
+  const next = text.slice(end, end + 16);
+  if (isCompany(text, end)) return /^ +[A-Z]/.test(next);
+  if (endsWithClock(text, end)) return /^ +[A-Z](?![A-Z]|[a-z]+day)/.test(next);
+  return !isAbbreviation(text, end);
 }
 
 function addSentence(spans: Span[], text: string, from: number, to: number): void {
@@ -40,14 +43,19 @@ function addSentence(spans: Span[], text: string, from: number, to: number): voi
   }
 }
 
-/** The position of the last of the ordered spans that starts at or before the offset; else 0. */
-export function spanIndexAt(spans: readonly Span[], offset: number): number {
-  let low = 0;
-  let high = spans.length;
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if ((spans[middle]?.start ?? 0) <= offset) low = middle;
-    else high = middle;
-  }
-  return low;
+const opensBlock = startingWith(String.raw`[ \t]{0,40}(?:[\r\n|#>]|[-*+•] |\d{1,3}[.)] |$)`);
+const shortestWrappedLine = 50;
+
+/** Turns each line break that only wraps a paragraph into spaces. */
+export function unwrap(text: string): string {
+  let lineStart = 0;
+  return text.replace(/\r?\n/g, (lineBreak, offset: number) => {
+    const line = text.slice(lineStart, offset).trim();
+    lineStart = offset + lineBreak.length;
+    const goesOn = /^[ \t]*[a-z]/.test(text.slice(lineStart, lineStart + 8));
+    const isFull = line.length >= shortestWrappedLine || /[a-z,]$/.test(line.slice(30));
+    const isClosed = line === '' || /^[#|]/.test(line) || line.endsWith(':');
+    const wraps = (goesOn || isFull) && !isClosed && !opensBlock(text, lineStart);
+    return (wraps ? ' ' : '\n').padStart(lineBreak.length);
+  });
 }

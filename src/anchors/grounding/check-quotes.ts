@@ -1,0 +1,43 @@
+import { oneLine } from '../../support/text';
+import { error, warning, type Checker, type Claim } from './claims';
+import { locateQuote } from './find-quote';
+import { endingWith, startingWith } from './text/patterns';
+import { spansWithin } from './text/spans';
+
+const quotation = /(?<![\w"])["“„«](?=\S)([^"“”„«»\n]{1,2000})["”“»](?!\w)/g;
+/** Fewer words in quotation marks are a term, a title or irony. */
+const fewestWords = 4;
+const speech = String.raw`\b(?:said|says|saying|told \w{1,20}|wrote|writes|stated|states|stating|added|declared|quoted as)`;
+const followsSpeech = endingWith(`${speech}(?: that)?[,:]? `);
+const precedesSpeech = startingWith(String.raw`,? (?:[\w.]{1,20} ){0,3}${speech}`);
+
+export const checkQuotes: Checker = (comparison) => {
+  const { text, corpus, index } = comparison;
+  // A translated quotation cannot be looked up.
+  if (text.isEnglish !== corpus.isEnglish) return [];
+  return [...text.plain.matchAll(quotation)].flatMap(({ 1: quoted = '', index: mark }): Claim[] => {
+    const span = { start: mark + 1, end: mark + 1 + quoted.length };
+    const words = spansWithin(text.words, span);
+    if (words.length < fewestWords) return [];
+    const claim = { ...span, key: words.map(({ folded }) => folded).join(' ') };
+    const evidence = locateQuote(index, quoted);
+    if (evidence) return [{ ...claim, evidence }];
+    const isSpeech = followsSpeech(text.plain, mark) ?? precedesSpeech(text.plain, span.end + 1);
+    const message = `The quotation "${oneLine(text.quote(span), 80)}" is not in the sources.`;
+    const [nearest] = index.search(
+      words.map(({ stem }) => stem),
+      1,
+    );
+    // Unless it is given as someone's words, a title is for the names anchor, and a close
+// paraphrase misleads nobody.
+const stems = text.stemsIn(span);
+const given = nearest ? corpus.stemsIn(nearest) : [];
+const isClose = stems.filter((stem) => given.includes(stem)).length >= 0.7 * stems.length;
+const isTitle = words.every(({ stem, start }) => !stem || !/[a-z]/.test(text.plain.charAt(start)));
+if (!isSpeech && (isClose || isTitle)) return [];
+return [{ ...claim, evidence: nearest,
+        problem: (isSpeech ? error : warning)('unsupported-quote', message),
+      },
+    ];
+  });
+};

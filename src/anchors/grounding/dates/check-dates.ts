@@ -1,0 +1,133 @@
+import { error, foundElsewhere, notFound, warning, type Checker, type Claim } from '../claims';
+import {
+  clearBest,
+  isMisplaced,
+  type Comparison,
+  type Match,
+  type Surroundings,
+} from '../comparison';
+import { groupBy, once } from '../text/collections';
+import type { Reading } from '../text/reading';
+import { spanAt, spansWithin } from '../text/spans';
+import { impliedBy, keyOf, spell, type DateParts } from './calendar';
+import { checkTimes } from './check-times';
+import { findDates, inOrder, type DateMention } from './find-dates';
+import { inferDate } from './infer-date';
+import { checkSchedules } from './schedules';
+
+export const checkDates: Checker = (comparison) => {
+  const wrongHours = checkSchedules(comparison);
+  const times = checkTimes(comparison).filter(({ start }) => !spanAt(wrongHours, start));
+  const dates = findDates(comparison.text).flatMap((date) => checkDate(comparison, date) ?? []);
+  return [...dates, ...times, ...wrongHours];
+};
+
+const datesByKey = once((corpus: Reading): Map<string, DateMention[]> => {
+  const dates = findDates(corpus);
+  // Sources that name their quarters may follow a fiscal year, which their months do not show.
+  const namesQuarters = dates.some(({ readings }) => readings[0]?.quarter);
+  const keysOf = (parts: DateParts): string[] =>
+    impliedBy(parts)
+      .filter(({ quarter }) => !(namesQuarters && quarter && parts.month))
+      .map(keyOf);
+  return groupBy(dates, ({ readings }) => readings.flatMap(keysOf));
+});
+
+function checkDate(comparison: Comparison, date: DateMention): Claim | undefined {
+  const { text, corpus } = comparison;
+  const readings = inOrder(date.readings, text.dateOrder);
+  const [parts = {}] = readings;
+  const claim = { start: date.start, end: date.end, key: keyOf(parts) };
+  const around = comparison.around(date);
+  const lookUp = (wanted: DateParts): readonly DateMention[] =>
+    around.sample(datesByKey(corpus).get(keyOf(wanted)));
+  const supports = around.rank(
+    readings.flatMap((reading) =>
+      lookUp(reading).filter((mention) => readingsOf(comparison, mention).some(implies(reading))),
+    ),
+  );
+  const certain = supports.find(({ mention }) => isCertain(comparison, readings, mention));
+  if (!certain && supports[0]) {
+    const { mention } = supports[0];
+    const [reading, unclear] = readings.length > 1 ? [text, date] : [corpus, mention];
+    const meanings = unclear.readings.map((each) => spell(each)).join(' or ');
+    const where = reading === corpus ? ' in the sources' : '';
+    const message = `"${reading.quote(unclear)}"${where} could be ${meanings}; only one of them agrees.`;
+    return { ...claim, evidence: mention, problem: warning('ambiguous-date', message) };
+  }
+  const rivals = rivalsOf(comparison, around, date, parts);
+  const best = clearBest(rivals, (mention) => restate(comparison, date, mention));
+  const fix = best && restate(comparison, date, best.mention);
+  const written = text.quote(date);
+  if (certain) {
+    if (!best || !fix || !isMisplaced(certain, best))
+      return { ...claim, evidence: certain.mention };
+    const problem = warning('misplaced-date', foundElsewhere(written, fix), fix);
+    return { ...claim, evidence: best.mention, problem };
+  }
+  const inferred = inferDate(comparison, date, lookUp);
+  if (inferred) return inferred === 'unknowable' ? undefined : { ...claim, ...inferred };
+  const evidence = rivals[0]?.mention;
+  const message = notFound(written, best && corpus.quote(best.mention));
+  // A weekday or a century can often be worked out from what the sources do say.
+  const report = parts.weekday !== undefined || parts.century ? warning : error;
+  return { ...claim, evidence, problem: report('unsupported-date', message, fix) };
+}
+
+function readingsOf({ text }: Comparison, mention: DateMention): readonly DateParts[] {
+  return inOrder(mention.readings, text.dateOrder);
+}
+
+function implies(vaguer: DateParts): (parts: DateParts) => boolean {
+  const key = keyOf(vaguer);
+  return (parts) => keyOf(parts) === key || impliedBy(parts).some((each) => keyOf(each) === key);
+}
+
+/** Whether the mention supports the claim however each of them is read. */
+function isCertain(
+  comparison: Comparison,
+  claimed: readonly DateParts[],
+  mention: DateMention,
+): boolean {
+  const given = readingsOf(comparison, mention);
+  const isCopy = claimed.map(keyOf).join() === given.map(keyOf).join();
+  return isCopy || claimed.every((parts) => given.every(implies(parts)));
+}
+
+/** The dates of the same kind that could have been meant, best first. */
+function rivalsOf(
+  comparison: Comparison,
+  around: Surroundings,
+  date: DateMention,
+  parts: DateParts,
+): Match<DateMention>[] {
+  const { text, corpus } = comparison;
+  const siblings = spansWithin(findDates(text), text.sentenceOf(date)).slice(0, 8);
+  const isRival = ({ readings: [other = {}] }: DateMention): boolean => {
+    const kinds = ['weekday', 'decade', 'quarter', 'half', 'month', 'year'] as const;
+    const kind = kinds.find((each) => parts[each] !== undefined);
+    const isAlike = (kind && other[kind] !== undefined) || Boolean(parts.year && other.year);
+    return isAlike && !siblings.some(({ readings: [claimed = {}] }) => implies(claimed)(other));
+  };
+  return around.rank(around.sample(findDates(corpus)).filter(isRival));
+}
+
+/** The source's date, no more precise than the claim that it would replace. */
+function restate({ text, corpus }: Comparison, date: DateMention, mention: DateMention): string {
+  const [claimed = {}] = date.readings;
+  const [given = {}, other] = mention.readings;
+  const written = text.plainOf(date);
+  const { year, month, day } = given;
+  if (other || (!month && !claimed.year) || (!month && keyOf(claimed) !== `${claimed.year}`)) {
+    return corpus.quote(mention);
+  }
+  if (year && month && day && /^\d{4}-\d\d-\d\d$/.test(written)) {
+    return [year, month, day].map((part) => String(part).padStart(2, '0')).join('-');
+  }
+  const kept = {
+    year: claimed.year && year,
+    month: (claimed.month ?? claimed.quarter ?? claimed.half) && month,
+    day: claimed.day && day,
+  };
+  return spell(kept, /^[a-z]/i.test(written)) || corpus.quote(mention);
+}

@@ -1,0 +1,167 @@
+import { ordinalWords, parseNumberWords } from '../numbers/number-words';
+import { anyOf, endingWith, gap, startingWith, wordsOf } from '../text/patterns';
+import { fullYear, monthNames, positionIn, weekdayNames, type DateParts } from './calendar';
+
+type Groups = Partial<Record<string, string>>;
+
+export interface DateForm {
+  pattern: RegExp;
+  /** The dates that a match could mean: none if it is no date, two if day and month could swap. */
+  read: (groups: Groups, match: RegExpExecArray) => DateParts[];
+  /** It is made of digits, so it reads the same in any language. */
+  isNumeric?: true;
+}
+
+const shortMonths = wordsOf('jan feb mar apr jun jul aug sep sept oct nov dec');
+const month = String.raw`(?<month>${anyOf(monthNames)}\b|${anyOf(shortMonths)}\b(?:\.(?= ?\d))?)`;
+const notQuantity = String.raw`(?![\da-z%]|[.,:]\d| ?(?:percent|per cent|[mb]illion|[ap]\.?m\b))`;
+const dayDigits = String.raw`[0-3]?\d(?:st|nd|rd|th)?${notQuantity}`;
+const dayWords = String.raw`(?:(?:twenty|thirty)[ -])?${anyOf(ordinalWords.slice(0, 21))}\b`;
+const day = `(?<day>${dayDigits}|${dayWords})`;
+const fourDigits = String.raw`(?:1\d|2[01])\d\d`;
+const year = String.raw`(?<year>${fourDigits}|'\d\d)${notQuantity}`;
+const thenYear = `(?:(?: ?, ?|${gap}(?:of |in )?)${year})?`;
+const through = String.raw`(?: ?(?:--?|[–—]) ?| (?:to|and|through|until) )`;
+const fiscal = String.raw`(?:(?:the )?(?:fiscal|financial|calendar)(?: year)? |[fc]y ?)`;
+const ofYear = String.raw`(?:(?:,? (?:of |in |for )?|[-/])${fiscal}?(?<year>${fourDigits}|(?<=y ?)\d\d|'\d\d)${notQuantity})?`;
+const notInNumber = String.raw`(?<![\w$€£¥]|\d[.,/:])`;
+
+function form(pattern: string, read: DateForm['read']): DateForm {
+  return { pattern: new RegExp(pattern, 'gi'), read };
+}
+
+function numeric(pattern: string, read: DateForm['read']): DateForm {
+  return { ...form(pattern, read), isNumeric: true };
+}
+
+function numberOf(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  return /^\d/.test(text) ? parseInt(text, 10) : parseNumberWords(text)?.value;
+}
+
+function partsOf(groups: Groups): DateParts {
+  const named = groups.month ? positionIn(monthNames, groups.month) + 1 : undefined;
+  return {
+    year: groups.year ? fullYear(groups.year) : undefined,
+    month: named ?? numberOf(groups.monthDigits),
+    day: numberOf(groups.day),
+    quarter: groups.quarter?.toLowerCase() === 'final' ? 4 : numberOf(groups.quarter),
+    half: numberOf(groups.half),
+  };
+}
+
+const asWritten: DateForm['read'] = (groups) => [partsOf(groups)];
+
+/** In lower case these are more often verbs. */
+const withMonthName: DateForm['read'] = (groups, { input, index }) => {
+  const isVerb = /^(?:may|march|mar)$/.test(groups.month ?? '') && !groups.year;
+  return isVerb && !leadsToDate(input, index) ? [] : [partsOf(groups)];
+};
+
+const leadsToDate = endingWith(
+  String.raw`\b(?:in|on|of|since|until|till|from|by|last|next|early|late|mid|through|during|before|after|between)[ -]`,
+);
+const followedByName = /^ [A-Z][a-z]/;
+
+const monthAlone: DateForm['read'] = (groups, { input, index, 0: name }) => {
+  const isAlsoWord = /^(?:may|march|april|june|august)$/i.test(name);
+  if (!isAlsoWord) return [partsOf(groups)];
+  const next = input.slice(index + name.length, index + name.length + 3);
+  if (followedByName.test(next) || next.startsWith("'s")) return [];
+  const isCapitalised = /^[A-Z]/.test(name) && /[a-z,] $/.test(input.slice(index - 2, index));
+  const isMonth = leadsToDate(input, index) ?? (isCapitalised && !/^may$/i.test(name));
+  return isMonth ? [partsOf(groups)] : [];
+};
+
+const eitherOrder: DateForm['read'] = ({ first, second, mark, year = '' }) => {
+  if (mark === '.' && year.length === 2 && `${first}${second}`.length < 4) return [];
+  const dayFirst = { year: fullYear(year), month: Number(second), day: Number(first) };
+  const monthFirst = { ...dayFirst, month: dayFirst.day, day: dayFirst.month };
+  const isSettled = dayFirst.day === dayFirst.month || (mark === '.' && dayFirst.month <= 12);
+  return isSettled ? [dayFirst] : [dayFirst, monthFirst];
+};
+
+const isMeasured = startingWith(
+  String.raw` ?(?:[x×/] ?\d{3}|-?(?:[kmg]?hz|mah|[kmg]b|k?m|kg|mg|ml|lbs?|ft|feet|miles|met(?:er|re)s|pounds|dollars|euros|tons|tonnes|years|hours|people|pixels|nits|calories|employees|workers|units)\b)`,
+);
+const isPriced = endingWith(String.raw`[$€£¥#] ?|\b(?:usd|eur|gbp) |\d{3} ?[x×] ?`);
+
+const yearAlone: DateForm['read'] = (groups, { input, index, 0: digits }) =>
+  isMeasured(input, index + digits.length) || isPriced(input, index) ? [] : [partsOf(groups)];
+
+/** The "08" of "2007–08". */
+const shortEndYear: DateForm['read'] = ({ from = '', to = '' }) => {
+  const end = Number(from.slice(0, 2) + to);
+  return [{ year: end > Number(from) ? end : end + 100 }].filter(
+    ({ year }) => year - Number(from) <= 50,
+  );
+};
+
+/** In order of precedence: a form does not read what an earlier one took. */
+export const dateForms: readonly DateForm[] = [
+  numeric(
+    String.raw`${notInNumber}(?<year>${fourDigits})([-/.])(?<monthDigits>\d\d?)\2(?<day>\d\d?)(?!\d)`,
+    asWritten,
+  ),
+  numeric(
+    String.raw`(?<year>\d{4})[年년] ?(?<monthDigits>\d\d?)[月월](?: ?(?<day>\d\d?)[日일])?`,
+    asWritten,
+  ),
+  numeric(
+    String.raw`${notInNumber}(?<first>\d\d?)(?<mark>[-/.])(?<second>\d\d?)\k<mark>(?<year>${fourDigits}|(?<!-)\d\d)(?!\d|[-/.]\d)`,
+    eitherOrder,
+  ),
+  form(String.raw`\b(?<year>${fourDigits})[-/]${month}[-/](?<day>\d\d?)\b`, asWritten),
+  form(String.raw`\b(?<day>\d\d?)[-/]${month}[-/](?<year>${fourDigits}|\d\d)\b`, asWritten),
+  // Each end of a range of days: "3–5 March 2021", "March 3–5, 2021".
+  form(`${notInNumber}${day}(?=${through}${dayDigits} (?:of )?${month}${thenYear})`, withMonthName),
+  form(
+    String.raw`(?=\d)(?<=\b${month} ${dayDigits}${through})${day}(?! ${anyOf(monthNames)})${thenYear}`,
+    withMonthName,
+  ),
+  form(String.raw`\b${month} ${day}(?=${through}${dayDigits},? ${year})`, withMonthName),
+  form(
+    String.raw`${notInNumber}(?<day>${dayDigits}|${dayWords}(?= of))${gap}(?:of )?${month}(?! ${dayDigits})${thenYear}`,
+    withMonthName,
+  ),
+  form(
+    String.raw`\b${month}(?:${gap}(?:the )?|/|(?<=\.))${day}(?![ -](?:quarter|half))${thenYear}`,
+    withMonthName,
+  ),
+  form(String.raw`\b${month}(?: ?, ?|-|${gap}(?:of )?)${year}`, withMonthName),
+  form(String.raw`\b(?<year>${fourDigits}), ${month}(?: ${day})?(?=[.;,\n]|$)`, asWritten),
+  form(String.raw`\b(?:(?:fy ?)?(?<year>${fourDigits})[ -]?)q(?<quarter>[1-4])\b`, asWritten),
+  form(String.raw`\b(?:q(?<quarter>[1-4])|h(?<half>[12]))\b${ofYear}`, asWritten),
+  form(
+    String.raw`\b(?<quarter>[1-4])q(?: ?(?<year>${fourDigits})|(?:fy)?(?<short>\d\d))?\b`,
+    (groups) => [partsOf({ ...groups, year: groups.year ?? groups.short })],
+  ),
+  form(
+    String.raw`\b(?<quarter>first|second|third|fourth|1st|2nd|3rd|4th)(?:[ -](?:fiscal )?quarter\b(?![ -]?final)${ofYear}|(?= (?:and|or|to) (?:the )?\w{3,6} quarters\b)|(?= quarters\b))`,
+    asWritten,
+  ),
+  form(String.raw`\b(?<half>first|second)[ -]half (?:of )?${fiscal}?${year}`, asWritten),
+  form(
+    String.raw`(?:\b(?<decade>${fourDigits})|'(?<short>\d0)|(?<=\bthe )(?<bare>[2-9]0))'?s\b`,
+    (groups) => [{ decade: Number(groups.decade ?? `19${groups.short ?? groups.bare}`) }],
+  ),
+  form(
+    String.raw`\b(?<century>\d\d?(?:st|nd|rd|th)|${dayWords})(?:[ -]century|(?= centuries| (?:and|to) (?:early |late )?\w{3,12} centuries))`,
+    (groups) => [{ century: numberOf(groups.century) }],
+  ),
+  numeric(
+    String.raw`(?=\d)(?<=\b(?<from>${fourDigits})(?:[-/–]| -- ))(?<to>\d\d)(?![\d%]|[-/.,]\d)`,
+    shortEndYear,
+  ),
+  numeric(
+    String.raw`${notInNumber}(?<year>${fourDigits})-(?<monthDigits>[01]\d)(?![\d-])`,
+    asWritten,
+  ),
+  numeric(String.raw`${notInNumber}(?<monthDigits>[01]\d)/(?<year>${fourDigits})\b`, asWritten),
+  form(String.raw`\b(?:[fc]y ?(?<year>${fourDigits}|'?\d\d))\b`, asWritten),
+  numeric(String.raw`(?<![\w$€£¥]|\d[.,:])(?<year>(?:1[5-9]|20)\d\d)${notQuantity}`, yearAlone),
+  form(String.raw`\b(?<month>${anyOf(monthNames)})\b`, monthAlone),
+  form(String.raw`\b(?<name>${anyOf(weekdayNames)})s?\b`, ({ name = '' }) => [
+    { weekday: positionIn(weekdayNames, name) },
+  ]),
+];

@@ -1,0 +1,107 @@
+import type { Span } from '../../../support/text';
+import { warning, type Claim } from '../claims';
+import type { Comparison } from '../comparison';
+import { groupBy, once } from '../text/collections';
+import type { Reading } from '../text/reading';
+import { countBefore, spanOfMatch } from '../text/spans';
+import { isNumeral } from '../text/words';
+import type { DateParts } from './calendar';
+import { findDates, type DateMention } from './find-dates';
+import { findDays } from './schedules';
+
+type Inference = Pick<Claim, 'evidence' | 'derivation' | 'problem'> | 'unknowable' | undefined;
+type LookUp = (parts: DateParts) => readonly DateMention[];
+
+/** Support for a date that no one place in the sources spells out. */
+export function inferDate(comparison: Comparison, date: DateMention, lookUp: LookUp): Inference {
+  const [parts = {}] = date.readings;
+  if (parts.weekday !== undefined) return inferWeekday(comparison, date, parts.weekday);
+  if (!comparison.isEnglish) {
+    const inferred = fromDigits(comparison, parts);
+    if (inferred) return inferred;
+  }
+  const { year, ...period } = parts;
+  if (year === undefined) return undefined;
+  const isYearAlone = Object.values(period).every((part) => part === undefined);
+  if (isYearAlone) return inferYear(comparison.corpus, year, lookUp);
+  const undated = lookUp(period).filter(({ readings }) => readings[0]?.year === undefined);
+  const [first] = undated;
+  if (!first || (lookUp({ year }).length === 0 && !inferYear(comparison.corpus, year, lookUp))) {
+    return undefined;
+  }
+  const beside = undated.find((mention) => yearsBeside(comparison.corpus, mention).includes(year));
+  const written = comparison.corpus.quote(beside ?? first);
+  if (beside ?? !period.day) {
+    return {
+      evidence: beside ?? first,
+      derivation: `"${written}", with ${year} from elsewhere in the sources`,
+    };
+  }
+  const message = `The sources say "${written}", but not that it was in ${year}.`;
+  return { evidence: first, problem: warning('unsupported-date', message) };
+}
+
+const datesWithYears = once((corpus: Reading) =>
+  findDates(corpus).filter(({ readings }) => readings[0]?.year !== undefined),
+);
+
+/** The years that the sources give last before the span, next after it, and first of all. */
+function yearsBeside(corpus: Reading, span: Span): (number | undefined)[] {
+  const dated = datesWithYears(corpus);
+  const next = countBefore(dated, span.start);
+  return [dated[next - 1], dated[next], dated[0]].map((mention) => mention?.readings[0]?.year);
+}
+
+/** Numerals by their digits, without separators. */
+const numerals = once((corpus: Reading) =>
+  groupBy(corpus.words.filter(isNumeral), ({ folded }) => [Number(folded.replaceAll(',', ''))]),
+);
+
+const relativeYears = once(({ plain }: Reading) => {
+  const before = /\b(?:last|prior|previous)[ -](?:fiscal )?year\b|\ba year (?:ago|earlier)\b/i.exec(
+    plain,
+  );
+  const after = /\b(?:next|following) (?:fiscal )?year\b|\ba year later\b/i.exec(plain);
+  return [
+    { match: before, shift: -1 },
+    { match: after, shift: 1 },
+  ];
+});
+
+function inferYear(corpus: Reading, year: number, lookUp: LookUp): Inference {
+  // Four digits may be a count that only looks like a year.
+  const [numeral] = numerals(corpus).get(year) ?? [];
+  if (numeral) return { evidence: numeral };
+  for (const { match, shift } of relativeYears(corpus)) {
+    if (!match || lookUp({ year: year - shift }).length === 0) continue;
+    const evidence = spanOfMatch(match);
+    if (!yearsBeside(corpus, evidence).includes(year - shift)) continue;
+    return { evidence, derivation: `"${match[0]}", counted from ${year - shift}` };
+  }
+  return undefined;
+}
+
+const daysByWeekday = once((corpus: Reading) => groupBy(findDays(corpus), ({ days }) => days));
+
+function inferWeekday(comparison: Comparison, date: DateMention, weekday: number): Inference {
+  const { text, corpus } = comparison;
+  if (!comparison.isEnglish) return 'unknowable';
+  const range = daysByWeekday(corpus)
+    .get(weekday)
+    ?.find(({ days }) => days.length < 7);
+  if (range) return { evidence: range };
+  // A list of opening days says which are closed by leaving them out.
+  const isClosure = /\b(?:closed|except|not|no)\b/i.test(text.plainOf(text.sentenceOf(date)));
+  return isClosure && daysByWeekday(corpus).size > 2 ? 'unknowable' : undefined;
+}
+
+/** Across languages the month cannot be compared, so the digits decide. */
+function fromDigits({ corpus }: Comparison, { year, month, day }: DateParts): Inference {
+  if (corpus.isEnglish) return undefined;
+  const found = [day, year].flatMap((part) => (part ? [numerals(corpus).get(part)?.[0]] : []));
+  const isSpelledOut = (numeral: Span | undefined): boolean =>
+    numeral !== undefined &&
+    !/\d[-/.]\d/.test(corpus.plain.slice(Math.max(0, numeral.start - 2), numeral.end + 2));
+  if (!found.every(isSpelledOut)) return undefined;
+  return month || found.length === 0 ? 'unknowable' : { evidence: found[0] };
+}

@@ -1,0 +1,132 @@
+import { listOf, type Span } from '../../../support/text';
+import { error, type Claim } from '../claims';
+import type { Comparison } from '../comparison';
+import { groupBy, once } from '../text/collections';
+import type { Reading } from '../text/reading';
+import { spanOfMatch, spansWithin } from '../text/spans';
+import { positionIn, weekdayNames } from './calendar';
+import { findTimes, timeRangeLink, type TimeMention } from './find-times';
+
+interface Days extends Span {
+  days: number[];
+}
+
+interface Hours extends Span {
+  from: TimeMention;
+  to: TimeMention;
+}
+
+/** Hours that hold on certain days of the week, as in "Monday to Friday, 9am–5pm". */
+type Schedule = Hours & Pick<Days, 'days'>;
+
+const name = String.raw`(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b`;
+const everyDay = String.raw`daily|every ?day(?: of the week)?|(?:seven|7) days a week`;
+const item = String.raw`\b(?:(${name})(?: ?(?:[-–]|to|through|thru|until) ?(${name}))?|(weekdays?|weekends?|${everyDay})\b)`;
+const itemPattern = new RegExp(item, 'gi');
+const listPattern = new RegExp(
+  String.raw`${item}(?:(?:,? (?:and|&) (?:on )?|, ?|/)${item}){0,6}`,
+  'gi',
+);
+const linkPattern = new RegExp(`^${timeRangeLink}$`, 'i');
+const week = [0, 1, 2, 3, 4, 5, 6];
+
+function daysIn(list: string): number[] {
+  const items = [...list.matchAll(itemPattern)].map(([, first = '', last = first, group]) => {
+    if (group)
+      return /^weekd/i.test(group) ? week.slice(0, 5) : /^weeke/i.test(group) ? [5, 6] : week;
+    const from = positionIn(weekdayNames, first);
+    const length = (positionIn(weekdayNames, last) - from + 7) % 7;
+    return week.slice(0, length + 1).map((step) => (from + step) % 7);
+  });
+  // In "every day, Monday to Friday", the days named are the ones meant.
+  const named = items.filter((days) => days !== week);
+  return [...new Set((named.length > 0 ? named : items).flat())];
+}
+
+/** The stretches of a text that name days of the week, with ranges filled in. */
+export const findDays = once(({ plain }: Reading): Days[] =>
+  [...plain.matchAll(listPattern)].map((match) => ({
+    ...spanOfMatch(match),
+    days: daysIn(match[0]),
+  })),
+);
+
+const findSchedules = once((reading: Reading): Schedule[] => {
+  const times = findTimes(reading);
+  const ranges = times.flatMap((from, position): Hours[] => {
+    const to = times[position + 1];
+    const isRange =
+      to && to.start - from.end < 12 && linkPattern.test(reading.plain.slice(from.end, to.start));
+    return isRange ? [{ start: from.start, end: to.end, from, to }] : [];
+  });
+  return [...groupBy(ranges, (range) => [reading.sentenceOf(range)])].flatMap(
+    ([sentence, hours]) => {
+      if (/\b(?:except|exception|excluding|but|apart|vary|varies|varying)\b/i.test(reading.plainOf(sentence)))
+        return [];
+      return pairUp(reading, hours, spansWithin(findDays(reading), sentence));
+    },
+  );
+});
+
+/** A sentence puts the days either all before or all after their hours. */
+function pairUp(reading: Reading, hours: readonly Hours[], lists: readonly Days[]): Schedule[] {
+  const isDaysFirst = (lists[0]?.start ?? 0) < (hours[0]?.start ?? 0);
+  const used = new Set<Days>();
+  const schedules = hours.flatMap((range, position) => {
+    const from = hours[position - 1]?.end ?? 0;
+    const to = hours[position + 1]?.start ?? Infinity;
+    const before = lists.findLast((days) => days.start >= from && days.end <= range.start);
+    const after = lists.find((days) => days.start >= range.end && days.end <= to);
+    const link = after && reading.plain.slice(range.end, after.start);
+    const isBound = link !== undefined && /^ (?:on|from|during) (?:the )?$/.test(link);
+    const isBeside = link !== undefined && /^,? \(?$/.test(link);
+    const isFree = before && !used.has(before);
+    const list = isBound || (isBeside && !(isDaysFirst && isFree)) ? after : isFree && before;
+    if (!list) return [];
+    used.add(list);
+    return [{ ...range, days: list.days }];
+  });
+  // "Daily from 9 to 5, and until 8 on Fridays" makes an exception of the days it goes on to name.
+  return schedules.map((schedule) => {
+    const later = lists.filter(
+      ({ start, days }) => start > schedule.end && days.length < schedule.days.length,
+    );
+    const days = schedule.days.filter((day) => !later.some((list) => list.days.includes(day)));
+    return { ...schedule, days };
+  });
+}
+
+const schedulesByDay = once((corpus: Reading) =>
+  groupBy(findSchedules(corpus), ({ days }) => days),
+);
+const maxSchedulesPerDay = 200;
+
+function isSameTime(a: TimeMention, b: TimeMention): boolean {
+  return a.readings.some((minutes) => b.readings.includes(minutes));
+}
+
+/** Hours that the text gives for a day on which the sources give others. */
+export function checkSchedules({ text, corpus }: Comparison): Claim[] {
+  const claimed = findSchedules(text);
+  const known = claimed.length > 0 ? schedulesByDay(corpus) : new Map<number, Schedule[]>();
+  return claimed.flatMap(({ start, end, from, to, days }) => {
+    const conflicts = days.flatMap((day) => {
+      const given = known.get(day) ?? [];
+      const [first] = given;
+      if (!first || given.length > maxSchedulesPerDay) return [];
+      // Equal ends stand for "closed" in some records and for "all day" in others.
+      const agrees = (other: Schedule): boolean =>
+        isSameTime(other.from, other.to) ||
+        (isSameTime(other.from, from) && isSameTime(other.to, to));
+      return given.some(agrees) ? [] : [{ day, given: first }];
+    });
+    const [first] = conflicts;
+    if (!first) return [];
+    const hours = corpus.quote(first.given);
+    const alike = conflicts.filter(({ given }) => corpus.quote(given) === hours);
+    const names = listOf(alike.map(({ day }) => weekdayNames[day] ?? ''));
+    const message = `For ${names} the sources give "${hours}", not "${text.quote({ start, end })}".`;
+    const key = `${days.join()} ${from.readings[0]}-${to.readings[0]}`;
+    return [{ start, end, key, evidence: first.given, problem: error('wrong-hours', message) }];
+  });
+}

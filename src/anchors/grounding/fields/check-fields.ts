@@ -1,0 +1,160 @@
+import type { Span } from '../../../support/text';
+import type { Field } from '../../../workspace/sources/source';
+import { warning, type Checker, type Claim } from '../claims';
+import type { Comparison } from '../comparison';
+import type { SourceIndex } from '../source-index';
+import { groupBy, once } from '../text/collections';
+import { countBefore, spanAt, spansWithin } from '../text/spans';
+import { stemOf, stemsOf } from '../text/words';
+import { clauseAround, hasNegation } from '../wording/negation';
+import { keyWords } from './keys';
+
+type State = 'true' | 'false' | 'empty' | 'other';
+
+function stateOf({ value }: Field): State {
+  const text = String(value ?? '')
+    .trim()
+    .toLowerCase();
+  if (['', 'null', 'n/a', 'unknown'].includes(text)) return 'empty';
+  if (['false', 'no', 'none'].includes(text)) return 'false';
+  return ['true', 'yes'].includes(text) ? 'true' : 'other';
+}
+
+/** Words are run together before they are compared, so that "take-out" finds `TakeOut`. */
+function phraseOf(words: readonly string[]): string {
+  return stemOf(words.join(''));
+}
+
+const maxPhraseWords = 3;
+
+/** The fields, by the phrases that name them. */
+const fieldsByPhrase = once(({ fields }: SourceIndex): Map<string, Field[]> => {
+  const keys = [...new Set(fields.map(({ path }) => path.at(-1) ?? ''))];
+  const byFirstWord = groupBy(keys, (key) => keyWords(key).slice(0, 1));
+  const phrasesOf = (key: string): string[] => {
+    const words = keyWords(key);
+    const [first = '', ...rest] = words;
+    // A word that opens several keys is their family's name, which prose leaves out.
+    const isPrefix =
+      /^(?:is|has|can|offers|allows)$/.test(first) || (byFirstWord.get(first)?.length ?? 0) > 2;
+    return [words, ...(isPrefix ? [rest] : [])].map(phraseOf).filter((phrase) => phrase.length > 2);
+  };
+  const phrases = new Map(keys.map((key) => [key, phrasesOf(key)]));
+  return groupBy(fields, ({ path }) => phrases.get(path.at(-1) ?? '') ?? []);
+});
+
+export const checkFields: Checker = (comparison) => {
+  const { text, index } = comparison;
+  if (index.fields.length === 0 || !text.isEnglish) return [];
+  const claims: Claim[] = [];
+  text.words.forEach((first, position) => {
+    if (first.start < (claims.at(-1)?.end ?? 0)) return;
+    for (let length = maxPhraseWords; length > 0; length--) {
+      const words = text.words.slice(position, position + length);
+      const key = phraseOf(words.map(({ folded }) => folded));
+      const fields = fieldsByPhrase(index).get(key);
+      const span = { start: first.start, end: words.at(-1)?.end ?? first.end };
+      const claim = fields && checkMention(comparison, { ...span, key }, fields);
+      if (claim) claims.push(claim);
+      if (fields) return;
+    }
+  });
+  return claims;
+};
+
+function checkMention(
+  comparison: Comparison,
+  claim: Claim,
+  all: readonly Field[],
+): Claim | undefined {
+  const { text, corpus } = comparison;
+  const fields = fieldsMeant(comparison, claim, all);
+  const [field] = fields;
+  const state = field && stateOf(field);
+  if (!field || state === 'other' || fields.some((each) => stateOf(each) !== state))
+    return undefined;
+  if (!isAboutField(comparison, claim, field)) return undefined;
+  const { before, after } = clauseAround(text, claim);
+  const isDenied = hasNegation(before) || hasNegation(after);
+  const given = `"${corpus.quote(field)}"`;
+  const written = `"${text.quote(claim)}"`;
+  if (isDenied ? state === 'false' : state === 'true') return { ...claim, evidence: field };
+  if (isDenied) {
+    const isPlainDenial =
+      /(?:\bnot|n't) (?:offer|have|take|accept|provide|allow|support)s? $|\bno $/i.test(before);
+    if (state !== 'true' || !isPlainDenial) return undefined;
+    const problem = warning(
+      'contradicted-field',
+      `The text denies ${written}, but the sources give ${given}.`,
+    );
+    return { ...claim, evidence: field, problem };
+  }
+  if (isSaidElsewhere(comparison, claim, state === 'empty')) return undefined;
+  const category = state === 'empty' ? 'empty-field' : 'contradicted-field';
+  const problem = warning(category, `The text asserts ${written}, but the sources give ${given}.`);
+  return { ...claim, evidence: field, problem };
+}
+
+const maxRecords = 50;
+
+/** Among many records, the one that the sentence is clearly about; otherwise all of them. */
+function fieldsMeant(
+  comparison: Comparison,
+  claim: Span,
+  fields: readonly Field[],
+): readonly Field[] {
+  const isOftenEmpty = fields.length <= maxRecords && fields.filter((field) => stateOf(field) === 'empty').length > 3;
+if (fields.length === 1) return fields;
+if (isOftenEmpty) return [];
+  const { text, corpus, index } = comparison;
+  const around = comparison.around(claim);
+  const [record] = around.nearest;
+  const own = record ? spansWithin(fields, record) : [];
+  const stems = new Set(spansWithin(text.terms, text.sentenceOf(claim)).map(({ stem }) => stem));
+  const isNamed =
+    record &&
+    spansWithin(corpus.terms, record).some(
+      ({ stem, start }) =>
+        stems.has(stem) && index.rarity(stem) === 1 && /[A-Z]/.test(corpus.plain.charAt(start)),
+    );
+  if (isNamed && own.length > 0) return own;
+  return fields.length > maxRecords ? [] : fields;
+}
+
+/** A short key such as `lot` or `street` is an everyday word, unless its parent's is near. */
+function isAboutField({ text, index }: Comparison, claim: Span, { path }: Field): boolean {
+  const { before, after } = clauseAround(text, claim);
+  if (/\b(?:whether|if|information|specif|mention)/i.test(before + after)) return false;
+  // In "SIM card slot", the phrase belongs to the field that is named just before it.
+const [previous] = text.before(claim, 1);
+const owners = previous?.end === claim.start - 1 ? fieldsByPhrase(index).get(previous.stem) : [];
+if (owners?.[0] && stateOf(owners[0]) === 'other') return false;
+const [key = '', parent = ''] = path.toReversed();
+  if (path.length < 2 || key.length > 6 || key !== key.toLowerCase() || key.endsWith('y'))
+    return true;
+  const near = [...text.before(claim, 6), ...text.after(claim, 6)].map(({ stem }) => stem);
+  return stemsOf(keyWords(parent).join(' ')).some((stem) => near.includes(stem));
+}
+
+const valueTerms = once(({ corpus, fields }: SourceIndex) => {
+  const inValues = corpus.terms.filter(({ start }) => {
+    const field = spanAt(fields, start);
+    return !field || start >= field.end - String(field.value).length;
+  });
+  return new Set(inValues.map(({ stem }) => stem));
+});
+
+/** Free text in the sources, such as a review, may say what a field leaves out. */
+function isSaidElsewhere({ text, index }: Comparison, claim: Span, isEmpty: boolean): boolean {
+  const terms = text.terms.slice(
+    countBefore(text.terms, claim.start),
+    countBefore(text.terms, claim.end),
+  );
+  const isName = /[a-z] [A-Z][a-z]+$/.test(
+    text.plain.slice(Math.max(0, claim.start - 2), claim.end),
+  );
+  const isReported = /\b(?:review|customer|one )/i.test(text.plainOf(text.sentenceOf(claim)));
+  return (
+    (isEmpty || isName || isReported) && terms.every(({ stem }) => valueTerms(index).has(stem))
+  );
+}

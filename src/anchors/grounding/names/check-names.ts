@@ -1,0 +1,175 @@
+import { foundElsewhere, notFound, warning, type Checker, type Claim } from '../claims';
+import { clearBest, type Comparison, type Match, type Surroundings } from '../comparison';
+import { groupBy, once } from '../text/collections';
+import type { Reading } from '../text/reading';
+import { spansWithin } from '../text/spans';
+import type { Word } from '../text/words';
+import { aliasesOf } from './aliases';
+import { findNames, type Name } from './find-names';
+
+/** Words that agree this far are forms of one name: "Syria" and "Syrian". */
+const rootLength = 5;
+
+const vocabulary = once((reading: Reading) => {
+  const { words, plain } = reading;
+  const isCapital = ({ start }: Word): boolean => /[A-Z]/.test(plain.charAt(start));
+  const capitals = words.filter(isCapital);
+  const initials = capitals.map(({ folded }) => folded.charAt(0)).join('');
+  // "U.S." is also "US", "World Health Organization" is also "WHO", and "Mc Donald" is one word.
+  const acronyms = groupBy(capitals.keys(), (at) =>
+    [2, 3, 4, 5].map((length) => initials.slice(at, at + length)),
+  );
+  const forms = groupBy(words, ({ folded, stem }) => [folded, stem, folded.slice(0, rootLength)]);
+  const joined = new Map(
+    words.slice(1).map((word, at) => [`${words[at]?.folded}${word.folded}`, word]),
+  );
+  const lowerCase = new Set(words.filter((word) => !isCapital(word)).map(({ folded }) => folded));
+  return { capitals, acronyms, forms, joined, lowerCase };
+});
+
+export const checkNames: Checker = (comparison) =>
+  comparison.isEnglish
+    ? findNames(comparison.text).flatMap((name) => checkName(comparison, name) ?? [])
+    : [];
+
+/** Where the sources have a word of a name, in any of its forms. */
+function mentionsOf({ text, corpus }: Comparison, word: Word): readonly Word[] | undefined {
+  const { forms, joined, acronyms, capitals } = vocabulary(corpus);
+  const direct =
+    forms.get(word.folded) ??
+    (word.stem ? forms.get(word.stem) : undefined) ??
+    forms.get(word.folded.slice(0, rootLength));
+  if (direct) return direct;
+  const isAcronym = /^[A-Z]+s?$/.test(text.plainOf(word));
+  const aliases = aliasesOf(word.folded);
+  const spelledOut = [
+    ...(isAcronym ? [word.folded] : []),
+    ...aliases.filter((alias) => /^u[skn]$/.test(alias)),
+  ].map((acronym) => capitals[acronyms.get(acronym)?.[0] ?? -1]);
+  const other = [
+    joined.get(word.folded),
+    ...aliases.map((alias) => forms.get(alias)?.[0]),
+    ...spelledOut,
+  ].find(Boolean);
+  return other && [other];
+}
+
+function checkName(comparison: Comparison, name: Name): Claim | undefined {
+  const { text, corpus } = comparison;
+  const key = name.words.map(({ folded }) => folded).join(' ');
+  const claim = { start: name.start, end: name.end, key };
+  const found = name.words.map((word) => mentionsOf(comparison, word));
+  const missing = name.words.filter((_, position) => !found[position]);
+  const around = comparison.around(name);
+  const rivals = rivalsOf(comparison, around, name);
+  const best = clearBest(rivals, (rival) => rival.words.at(-1)?.folded ?? '');
+  const replacement = best && fillsSameSlot(comparison, name, best) ? best : undefined;
+  const fix = replacement && corpus.quote(replacement.mention);
+  const [first] = name.words;
+  const mayBeCommon = name.opensClause && name.words.length === 1;
+  if (missing.length === 0) {
+    const [support] = around.rank(found.slice(0, 4).flatMap((mentions) => around.sample(mentions)));
+    const isCommon =
+      mayBeCommon && support && !/[A-Z]/.test(corpus.plain.charAt(support.mention.start));
+    if (!support || isCommon) return undefined;
+    if (!replacement || !fix || !isSwapped(comparison, found, support, replacement))
+      return { ...claim, evidence: support.mention };
+    return {
+      ...claim,
+      evidence: replacement.mention,
+      problem: warning('misplaced-name', foundElsewhere(text.quote(name), fix), fix),
+    };
+  }
+  const { forms } = vocabulary(corpus);
+  const isAbbreviated = shortFormsOf(name.words).some((form) => form.length > 2 && forms.has(form));
+  const isOnlyOpening = name.opensClause && missing.length === 1 && missing[0] === first;
+  const isOrdinary = missing.every(({ folded }) => vocabulary(text).lowerCase.has(folded));
+  if (
+    isAbbreviated ||
+    isOrdinary ||
+    (isOnlyOpening && !(mayBeCommon && replacement && replacement.affinity >= 0.4))
+  )
+    return undefined;
+  // A full name for one that the sources give in part, an acronym or a nationality is seldom an invention.
+  const isFuller = missing.length < name.words.length && !extendsOtherwise(comparison, name, found);
+  const isAcronym = missing.every((word) => /^[A-Z]+s?$/.test(text.plainOf(word)));
+  const isAdjective = /(?:ican|ian|ean|ese|ish|ern)$/.test(key);
+if ((isFuller || isAcronym || isAdjective) && !replacement) return undefined;
+  return {
+    ...claim,
+    evidence: (replacement ?? rivals[0])?.mention,
+    problem: warning('unsupported-name', notFound(text.quote(name), fix), fix),
+  };
+}
+
+/** Whether the sources join the known words to another name: "Ann Lee" for "Amy Lee". */
+function extendsOtherwise(
+  { corpus }: Comparison,
+  name: Name,
+  found: readonly (readonly Word[] | undefined)[],
+): boolean {
+  if (name.words.length !== 2) return false;
+  const isLastKnown = found[1] !== undefined;
+  const missing = name.words[isLastKnown ? 0 : 1]?.folded ?? '';
+  const partners = (found[isLastKnown ? 1 : 0] ?? []).slice(0, 8).flatMap((mention) => {
+    const [partner] = isLastKnown ? corpus.before(mention, 1) : corpus.after(mention, 1);
+    const isJoined =
+      partner && (partner.end + 1 === mention.start || mention.end + 1 === partner.start);
+    return isJoined && partner.stem && /^[A-Z][a-z]{2}/.test(corpus.plainOf(partner))
+      ? [partner]
+      : [];
+  });
+  return (
+    partners.length > 0 && partners.every(({ folded }) => !folded.startsWith(missing.slice(0, 3)))
+  );
+}
+
+/** The names in the nearest passages that the claim's sentence does not use, best first. */
+function rivalsOf({ text, corpus }: Comparison, around: Surroundings, name: Name): Match<Name>[] {
+  const used = new Set(
+    spansWithin(text.words, text.sentenceOf(name)).map(({ folded }) => folded.slice(0, rootLength)),
+  );
+  const isRival = ({ words, opensClause }: Name): boolean =>
+    words.every(({ folded }) => !used.has(folded.slice(0, rootLength))) &&
+!shortFormsOf(words).some((form) => written.includes(form)) &&
+    !(opensClause && words.every(({ folded }) => vocabulary(corpus).lowerCase.has(folded)));
+  return around.rank(around.near(findNames(corpus)).filter(isRival).slice(0, 12));
+}
+
+/** Whether the two stand between the same words. */
+function fillsSameSlot(
+  { text, corpus }: Comparison,
+  name: Name,
+  { mention, affinity }: Match<Name>,
+): boolean {
+  const countShared = (side: 'before' | 'after'): number => {
+    const theirs = corpus[side](mention, 3);
+    const ours = text[side](name, 3);
+    const firstOther = ours.findIndex(
+      ({ folded }, position) => folded !== theirs[position]?.folded,
+    );
+    return firstOther === -1 ? ours.length : firstOther;
+  };
+  return affinity >= 0.25 && countShared('before') + countShared('after') >= 2;
+}
+
+function isSwapped(
+  { corpus }: Comparison,
+  found: readonly (readonly Word[] | undefined)[],
+  support: Match<Word>,
+  rival: Match<Name>,
+): boolean {
+  const sentence = corpus.sentenceOf(rival.mention);
+  // "Jill" and "Dillard" are one person if the sources ever write "Jill Dillard".
+const rivalWords = rival.mention.words.map(({ folded }) => folded);
+const isSamePerson = found.some((mentions = []) => mentions.slice(0, 20).some((word) =>
+  [...corpus.before(word, 2), ...corpus.after(word, 2)].some(({ folded, start, end }) => rivalWords.includes(folded) && Math.min(Math.abs(start - word.end), Math.abs(word.start - end)) === 1)));
+const isAlsoThere = found.some((mentions = []) => spansWithin(mentions, sentence).length > 0);
+  return !isAlsoThere && !isSamePerson && rival.affinity >= 0.45 && rival.affinity >= support.affinity + 0.3;
+}
+
+/** "Big Brother" as "bigbrother" and as "bb". */
+function shortFormsOf(words: readonly Word[]): string[] {
+  if (words.length < 2) return [];
+  return [words.map(({ folded }) => folded).join(''), words.map(({ folded }) => folded.charAt(0)).join('')];
+}

@@ -1,0 +1,66 @@
+import type { Span } from '../../../support/text';
+import { monthNames, weekdayNames } from '../dates/calendar';
+import { unitsSpelled } from '../numbers/units';
+import { once } from '../text/collections';
+import { endingWith, wordsOf } from '../text/patterns';
+import type { Reading } from '../text/reading';
+import { spansWithin } from '../text/spans';
+import { isNumeral, type Word } from '../text/words';
+
+/** A run of capitalised words. */
+export interface Name extends Span {
+  words: Word[];
+  /** Its first word would have a capital even if it were not a name. */
+  opensClause: boolean;
+}
+
+/** Capitalised words that name nobody in particular. */
+const commonWords = new Set([
+  ...[...monthNames, ...weekdayNames].flatMap((name) =>
+    [name, `${name}s`, name.slice(0, 3)].map((each) => each.toLowerCase()),
+  ),
+  ...wordsOf(`
+    mr mrs ms dr prof sir st jr sr inc corp ltd co president senator sen governor gov minister
+    prime secretary chief executive officer judge professor ceo cfo tv pm ok wi fi wifi id fy
+    json csv pdf internet passage passages celsius fahrenheit eps gaap
+    suite street road avenue boulevard county city coast north south east west women men none
+    spring summer autumn fall winter`),
+]);
+const opensClause = endingWith(String.raw`(?:[:"“(|\[]|\s[-–—]|\.)[ ']{0,6}`);
+
+export const findNames = once((reading: Reading): Name[] =>
+  reading.sentences.flatMap((sentence) => namesIn(reading, sentence)),
+);
+
+function namesIn(reading: Reading, sentence: Span): Name[] {
+  const { plain } = reading;
+  const words = spansWithin(reading.words, sentence);
+  const isCapital = ({ start }: Word): boolean =>
+    plain.charAt(start) !== plain.charAt(start).toLowerCase();
+  const names: Name[] = [];
+  for (const word of words.filter(isCapital)) {
+    const { start, end, folded, stem } = word;
+    const isAcronym = folded.length > 1 && plain.slice(start, end) === folded.toUpperCase();
+    if (commonWords.has(folded) || folded.length < 2 || !(stem || isAcronym)) continue;
+    if (unitsSpelled(folded).length > 0 && /\d ?$/.test(plain.slice(Math.max(0, start - 2), start)))
+      continue;
+    const last = names.at(-1);
+    if (last && /^(?:[ '-]| of )$/.test(plain.slice(last.end, start))) {
+      last.words.push(word);
+      last.end = end;
+    } else {
+      names.push({
+        start,
+        end,
+        words: [word],
+        opensClause: word === words[0] || opensClause(plain, start) !== null,
+      });
+    }
+  }
+  // Headings and labels capitalise ordinary words.
+  const isTitle =
+    words.every((word) => isCapital(word) || !word.stem || isNumeral(word)) &&
+    !/[.!?]$/.test(reading.plainOf(sentence));
+  const colon = reading.plainOf(sentence).slice(0, 60).indexOf(':');
+  return isTitle ? [] : names.filter(({ start }) => start > sentence.start + colon || colon === -1);
+}

@@ -1,0 +1,125 @@
+import type { Span } from '../../../support/text';
+import { error, warning, type Claim } from '../claims';
+import type { Comparison, Surroundings } from '../comparison';
+import type { Reading } from '../text/reading';
+import type { Quantity } from './find-quantities';
+import { directionAt, oppositeDirections, qualifierOf, type Modifier } from './modifiers';
+import { lookalikesOf, type Support } from './supports';
+
+type Change = Pick<Claim, 'start' | 'end' | 'evidence' | 'problem'>;
+
+/** The source has the claim's digits, but with another currency, unit, scale or sign. */
+export function changedForm(
+  { text, corpus }: Comparison,
+  around: Surroundings,
+  quantity: Quantity,
+): Change | undefined {
+  const [best] = around.rank(lookalikesOf(corpus, around, quantity));
+  const [claimed] = quantity.readings;
+  const given = best?.mention.readings[0];
+  if (!best || !claimed || !given || best.affinity < 0.15) return undefined;
+  if (Boolean(claimed.unit) !== Boolean(given.unit) || best.mention.kind !== quantity.kind)
+    return undefined;
+  const isOtherUnit = claimed.unit !== given.unit;
+  const unitKind = claimed.unit?.isMoney && given.unit?.isMoney ? 'currency' : 'unit';
+  const what = isOtherUnit ? unitKind : claimed.value === -given.value ? 'sign' : 'scale';
+  const fix = corpus.quote(best.mention);
+  const message = `"${text.quote(quantity)}" has another ${what} than the sources' "${fix}".`;
+  const { start, end } = quantity;
+  return { start, end, evidence: best.mention, problem: error(`changed-${what}`, message, fix) };
+}
+
+/** The sources have the figure, but wherever it fits they give it another qualifier or direction. */
+export function changedModifier(
+  comparison: Comparison,
+  quantity: Quantity,
+  supports: readonly Support[],
+): Change | undefined {
+  const [best] = supports;
+  if (!best || !comparison.isEnglish) return undefined;
+  const fitting = supports
+    .filter(({ affinity }) => affinity >= best.affinity * 0.6)
+    .map(({ mention }) => mention);
+  return (
+    changedDirection(comparison, quantity, fitting) ??
+    (best.agreement === 'same' ? changedQualifier(comparison, quantity, fitting, best) : undefined)
+  );
+}
+
+function changedDirection(
+  comparison: Comparison,
+  quantity: Quantity,
+  mentions: readonly Quantity[],
+): Change | undefined {
+  const { text, corpus } = comparison;
+  const [first] = mentions;
+  if (!first) return undefined;
+  const isNegative = ({ readings }: Quantity): boolean => (readings[0]?.value ?? 0) < 0;
+  const claimed = directionAt(text, quantity);
+  const given = mentions.map((mention) => directionAt(corpus, mention));
+  if (claimed && given.every((each) => each?.sense === oppositeDirections[claimed.sense])) {
+    return describe(comparison, 'direction', [quantity, claimed], [first, given[0]], error);
+  }
+  // A minus sign on one side needs a fall or a loss on the other.
+  const isFall = (each: Modifier<string> | undefined): boolean =>
+    each?.sense === 'down' || each?.sense === 'loss';
+  const isRise = claimed?.sense === 'up' && !isNegative(quantity);
+  const isFlipped = mentions.every((mention, position) =>
+    isNegative(quantity)
+      ? !isNegative(mention) && !isFall(given[position])
+      : isRise && isNegative(mention),
+  );
+  return isFlipped
+    ? describe(comparison, 'direction', [quantity, claimed], [first, given[0]], warning)
+    : undefined;
+}
+
+function changedQualifier(comparison: Comparison, quantity: Quantity, mentions: readonly Quantity[], best: Support,
+): Change | undefined {
+  const { text, corpus } = comparison;
+  const claimed = qualifierOf(text, quantity);
+  const [first] = mentions;
+  if (!first || !claimed || claimed.sense === 'about') return undefined;
+  const given = mentions.map((mention) => qualifierOf(corpus, mention));
+  // "Over three years" and "within a week" give a period, not a bound.
+  const isPeriod = (reading: Reading, span: Span | undefined): boolean =>
+    span !== undefined &&
+    quantity.readings[0]?.unit?.dimension === 'time' &&
+    /^(?:over|within)$/i.test(reading.plainOf(span));
+  const opposite = claimed.sense === 'above' ? 'below' : 'above';
+  if (given.every((each) => each?.sense === opposite)) {
+    const report = isPeriod(text, claimed) || isPeriod(corpus, given[0]) ? warning : error;
+    return describe(comparison, 'qualifier', [quantity, claimed], [first, given[0]], report);
+  }
+  const isStrict = /^(?:more|less|fewer) than$|^(?:over|under|nearly|almost)$/i.test(
+    text.plainOf(claimed),
+  );
+  const isCloseCopy = best.affinity >= 0.55;
+if (!isStrict || !isCloseCopy || isPeriod(text, claimed) || given.some(Boolean)) return undefined;
+  return describe(comparison, 'qualifier', [quantity, claimed], [first, undefined], warning);
+}
+
+type Phrase = [figure: Span, modifier: Span | undefined];
+
+function extent([figure, modifier = figure]: Phrase): Span {
+  return { start: Math.min(figure.start, modifier.start), end: Math.max(figure.end, modifier.end) };
+}
+
+function describe(
+  { text, corpus }: Comparison,
+  what: string,
+  claimed: Phrase,
+  given: Phrase,
+  report: typeof error,
+): Change {
+  const [span, evidence] = [extent(claimed), extent(given)];
+  const instead = corpus.quote(evidence);
+  const message = `"${text.quote(span)}" has another ${what} than the sources' "${instead}".`;
+  // The source's words fit in only if they stand on the same side of the figure.
+  const fits = (claimed[0].end === span.end) === (given[0].end === evidence.end);
+  return {
+    ...span,
+    evidence,
+    problem: report(`changed-${what}`, message, fits ? instead : undefined),
+  };
+}

@@ -1,0 +1,134 @@
+import { error, foundElsewhere, notFound, warning, type Checker, type Claim } from '../claims';
+import {
+  clearBest,
+  isMisplaced,
+  type Comparison,
+  type Match,
+  type Surroundings,
+} from '../comparison';
+import { endingWith, startingWith } from '../text/patterns';
+import type { Reading } from '../text/reading';
+import { spansWithin } from '../text/spans';
+import { agreementOf } from './agreement';
+import { changedForm, changedModifier } from './changes';
+import { derive } from './derive';
+import { findQuantities, type Quantity } from './find-quantities';
+import { qualifierOf } from './modifiers';
+import { supportsOf } from './supports';
+
+export const checkNumbers: Checker = (comparison) =>
+  findQuantities(comparison.text)
+    .filter((quantity) => isClaim(comparison.text, quantity))
+    .flatMap((quantity) => checkQuantity(comparison, quantity) ?? []);
+
+const isScaleTop = endingWith(
+  String.raw`(?:\d|stars?|rating) ?(?:out of|/|of) ?(?:a possible )?|scale of (?:[01] ?(?:to|-) ?)?`,
+);
+const isSetPhrase = startingWith(
+  String.raw`24/7|(?<=24/)7|(?:7|six|seven) days a week|(?:one|1|five|5) (?:of|out of) (?:the|its|their|these)\b`,
+);
+
+function isClaim({ plain }: Reading, quantity: Quantity): boolean {
+  const {
+    kind,
+    start,
+    isSpelled,
+    readings: [amount],
+  } = quantity;
+  if (kind === 'label' || !amount || isSetPhrase(plain, start)) return false;
+  if ([5, 10, 100].includes(amount.value) && isScaleTop(plain, start)) return false;
+  // "One" is mostly a pronoun or an article.
+  return !(isSpelled && kind === 'cardinal' && amount.value === 1 && !amount.unit);
+}
+
+/** Such a number often counts things that the sources only list, or is a turn of phrase. */
+function isCasual({ kind, isSpelled, readings: [amount] }: Quantity): boolean {
+  if (!isSpelled || !amount) return false;
+  return kind !== 'cardinal' || (amount.value <= 12 && !amount.unit) || amount.value === 1;
+}
+
+function checkQuantity(comparison: Comparison, quantity: Quantity): Claim | undefined {
+  const { text, corpus } = comparison;
+  const claim = { start: quantity.start, end: quantity.end, key: keyOf(quantity) };
+  const written = text.quote(quantity);
+  const around = comparison.around(quantity);
+  const bound = qualifierOf(text, quantity)?.sense;
+  const supports = supportsOf(comparison, around, quantity, bound);
+  const [support] = supports;
+  const rivals = around.rank(
+    rivalsOf(comparison, around, quantity).filter(
+      (rival) => !supports.some(({ mention }) => mention === rival),
+    ),
+  );
+  const best = clearBest(rivals, keyOf);
+  const fix = best && corpus.quote(best.mention);
+  if (support) {
+    const change = changedModifier(comparison, quantity, supports);
+    if (change) return { ...claim, ...change };
+    if (
+      best &&
+      fix &&
+      isMisplaced(support, best) &&
+      (!isCasual(quantity) || countsTheSame(comparison, quantity, best))
+    ) {
+      const problem = warning('misplaced-number', foundElsewhere(written, fix), fix);
+      return { ...claim, evidence: best.mention, problem };
+    }
+    const derivation =
+      support.agreement === 'same'
+        ? undefined
+        : `${corpus.quote(support.mention)}, ${support.agreement}`;
+    return { ...claim, evidence: support.mention, derivation };
+  }
+  const change = isCasual(quantity) ? undefined : changedForm(comparison, around, quantity);
+  if (change) return { ...claim, ...change };
+  const derived = derive(comparison, around, quantity, bound);
+  if (derived && !(best && best.affinity >= 0.6)) return { ...claim, ...derived };
+  if (isCasual(quantity) && !(best && countsTheSame(comparison, quantity, best))) return undefined;
+  // In a language whose number words are unknown, a small number may be spelled out.
+  const isUncertain =
+    isCasual(quantity) ||
+    derived ||
+    (!corpus.isEnglish && Math.abs(quantity.figures[0]?.value ?? 0) <= 12);
+  const problem = (isUncertain ? warning : error)(
+    'unsupported-number',
+    notFound(written, fix),
+    fix,
+  );
+  return { ...claim, evidence: rivals[0]?.mention, problem };
+}
+
+function keyOf({ readings: [amount] }: Quantity): string {
+  return `${amount?.value} ${amount?.unit?.name ?? ''}`.trim();
+}
+
+/** The sources' figures of the same kind that could have been meant. */
+function rivalsOf(
+  { text, corpus }: Comparison,
+  around: Surroundings,
+  quantity: Quantity,
+): Quantity[] {
+  const kindOf = ({ kind, readings: [amount] }: Quantity): string =>
+    amount?.unit?.isMoney ? 'money' : (amount?.unit?.dimension ?? kind);
+  const siblings = spansWithin(findQuantities(text), text.sentenceOf(quantity))
+    .filter((each) => each !== quantity)
+    .slice(0, 12);
+  const isTaken = (rival: Quantity): boolean =>
+    siblings.some(({ readings: [a] }) => a && rival.readings.some((b) => agreementOf(a, b)));
+  return around
+    .sample(findQuantities(corpus))
+    .filter(
+      (rival) => kindOf(rival) === kindOf(quantity) && isClaim(corpus, rival) && !isTaken(rival),
+    );
+}
+
+/** Whether both are followed by the same noun, amid the same words. */
+function countsTheSame(
+  { text, corpus }: Comparison,
+  quantity: Quantity,
+  rival: Match<Quantity>,
+): boolean {
+  const [noun] = text.after(quantity, 1);
+  const [other] = corpus.after(rival.mention, 1);
+  return rival.affinity >= 0.35 && Boolean(noun?.stem) && noun?.stem === other?.stem;
+}

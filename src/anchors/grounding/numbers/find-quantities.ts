@@ -1,0 +1,208 @@
+import type { Span } from '../../../support/text';
+import { findDates } from '../dates/find-dates';
+import { findTimes } from '../dates/find-times';
+import { once } from '../text/collections';
+import { anyOf, endingWith, optionalGap, startingWith } from '../text/patterns';
+import type { Reading } from '../text/reading';
+import { blankOut, byStart, spanOfMatch } from '../text/spans';
+import { numberInDigits, parseDigits, tidy, type Figure } from './digits';
+import { numberInWords, parseNumberWords, scaleWords } from './number-words';
+import { currencyPrefixes, unitSpellings, unitsSpelled, type Unit } from './units';
+
+export interface Amount extends Figure {
+  unit?: Unit;
+}
+
+/** A number with its sign, scale and unit, all of which the span covers. */
+export interface Quantity extends Span {
+  /** What it can mean, likeliest first: "5m" is five million or five metres. */
+  readings: readonly Amount[];
+  /** The figures as written, before any scale. */
+  figures: readonly Figure[];
+  /** A `label` is part of a name, as in "B-52". */
+  kind: 'cardinal' | 'ordinal' | 'fraction' | 'label';
+  isSpelled: boolean;
+}
+
+/** A quantity as it stands alone, before a range lends it a scale or unit. */
+interface Draft extends Omit<Quantity, 'readings'> {
+  scale?: number;
+  units: readonly Unit[];
+  /** Its suffix is either the scale or the unit. */
+  isEither?: boolean;
+}
+
+const shortScales = new Map([
+  ['k', 1e3],
+  ['m', 1e6],
+  ['mm', 1e6],
+  ['mn', 1e6],
+  ['mln', 1e6],
+  ['mil', 1e6],
+  ['b', 1e9],
+  ['bn', 1e9],
+  ['bln', 1e9],
+  ['t', 1e12],
+  ['tn', 1e12],
+  ['trn', 1e12],
+]);
+const currencyBefore = endingWith(
+  String.raw`(?:(?<![a-z])${anyOf(currencyPrefixes)}|[$€£])${optionalGap}`,
+);
+const minusBefore = endingWith(String.raw`(?<=^|[ (:=~])(?<![\d%] )[-–]|\b(?:minus|negative) `);
+const scaleAfter = startingWith(
+  String.raw`[ -]{0,3}(${anyOf(scaleWords.keys())}|${anyOf(shortScales.keys())})s?(?![\w/²'&]|-[a-z]{1,2}\b)`,
+);
+const unitAfter = startingWith(
+  String.raw`[ -]{0,3}(${anyOf(unitSpellings)}(?:(?<=[a-z]{2})s)?)(?![a-z²]|(?<=[a-z])['\d])`,
+);
+const ordinalAfter = startingWith(String.raw`(?:st|nd|rd|th)\b`);
+const rangeLink = /^ ?(?:--?|[–—]|to|and|or|x|×|-to-) ?$/;
+
+const patterns = {
+  english: new RegExp(String.raw`(?<digits>${numberInDigits(true)})|\b${numberInWords}`, 'gi'),
+  other: new RegExp(`(?<digits>${numberInDigits(false)})`, 'gi'),
+};
+
+export const findQuantities = once((reading: Reading): Quantity[] => {
+  // Four digits alone may be a count that only looks like a year, so they stay, as a label.
+const isBareYear = (span: Span): boolean => /^\d{4}$/.test(reading.plainOf(span));
+const years = new Set(findDates(reading).filter(isBareYear).map(({ start }) => start));
+const dates = findDates(reading).filter(({ start }) => !years.has(start));
+const text = blankOut(
+    reading.plain,
+    [...dates, ...findTimes(reading)].sort(byStart),
+  );
+  const drafts: Draft[] = [];
+  for (const match of text.matchAll(reading.isEnglish ? patterns.english : patterns.other)) {
+    const last = drafts.at(-1);
+    if (last && match.index < last.end) continue;
+    const draft = readNumber(match, reading.isEnglish);
+    if (!draft) continue;
+if (years.has(draft.start)) drafts.push({ ...draft, kind: 'label' });
+else drafts.push(withAffixes(text, draft, last?.end ?? 0, reading.isEnglish));
+  }
+  shareAcrossRanges(text, drafts);
+  return drafts.map(finish);
+});
+
+function readNumber(match: RegExpExecArray, isEnglish: boolean): Draft | undefined {
+  const { start, end } = spanOfMatch(match);
+  if (match.groups?.digits) {
+    const figures = parseDigits(match[0], isEnglish);
+    const isFraction = /[/½⅓⅔¼¾⅛]/.test(match[0]);
+    const kind = isFraction ? 'fraction' : 'cardinal';
+    return figures.length > 0
+      ? { start, end, figures, kind, isSpelled: false, units: [] }
+      : undefined;
+  }
+  const number = parseNumberWords(match[0]);
+  if (!number) return undefined;
+  const figures = [{ value: number.value, step: Number.isInteger(number.value) ? 1 : 0.01 }];
+  return { start, end, figures, kind: number.kind, isSpelled: true, units: [] };
+}
+
+/** Widens a number over its currency, sign, scale and unit, none of which start before `from`. */
+function withAffixes(text: string, number: Draft, from: number, isEnglish: boolean): Draft {
+  const draft = { ...number };
+  const takeBefore = (affix: string | undefined): boolean => {
+    const isFree = affix !== undefined && draft.start - affix.length >= from;
+    if (isFree) draft.start -= affix.length;
+    return isFree;
+  };
+  const currency = draft.isSpelled ? undefined : currencyBefore(text, draft.start)?.[1];
+  if (takeBefore(currency)) draft.units = unitsSpelled(currency?.trim() ?? '');
+  else if (/(?:[A-Za-z]|[A-Z]-)$/.test(text.slice(Math.max(from, draft.start - 2), draft.start))) {
+    if (!/\d ?x$/.test(text.slice(Math.max(0, draft.start - 3), draft.start))) draft.kind = 'label';
+  }
+  if (takeBefore(minusBefore(text, draft.start)?.[1])) {
+    draft.figures = draft.figures.map(({ value, step }) => ({ value: -value, step }));
+  }
+  if (!draft.isSpelled && ordinalAfter(text, draft.end))
+    return { ...draft, end: draft.end + 2, kind: 'ordinal' };
+  if (draft.kind === 'ordinal') return draft;
+  takeScale(text, draft, isEnglish);
+  const unit = draft.isEither ? null : unitAfter(text, draft.end);
+  if (unit && isUnit(unit[0], draft, isEnglish)) {
+    draft.end += unit[0].length;
+    draft.units = unitsSpelled(unit[1] ?? '');
+  }
+  return draft;
+}
+
+function takeScale(text: string, draft: Draft, isEnglish: boolean): void {
+  const match = isEnglish ? scaleAfter(text, draft.end) : null;
+  if (!match) return;
+  const [suffix, written = ''] = match;
+  const name = written.toLowerCase();
+  const isMoney = draft.units.length > 0;
+  if (shortScales.has(name) && !isMoney) {
+    // Without a currency, "5 mm" is a length and "5 B" or "5t" could be anything.
+    if (['mm', 't'].includes(written) || (name.length === 1 && name !== 'm' && suffix !== written))
+      return;
+    draft.isEither = name.length === 1;
+    if (draft.isEither) draft.units = unitsSpelled(name);
+  }
+  draft.scale = scaleWords.get(name) ?? shortScales.get(name);
+  draft.end += suffix.length;
+}
+
+function isUnit(suffix: string, { units, isSpelled }: Draft, isEnglish: boolean): boolean {
+  const name = suffix.replace(/^[ -]+/, '');
+  // After "$5" only a currency can follow: "$5 million USD", but not "$5 day pass".
+  if (units.length > 0)
+    return /^[A-Z]{3}$|^dollars$/.test(name) && unitsSpelled(name)[0]?.isMoney === true;
+  if (!isEnglish) return /^[^a-z]|^k[mg]$/i.test(name);
+  // A lone letter is a unit only in its own case: "5G" is not five grams.
+  return !/^[a-z]$/i.test(name) || (!isSpelled && /[ghCFW]/.test(name));
+}
+
+/** In "$5–7 million" and "5 to 7%", the ends share what only one of them spells out. */
+function shareAcrossRanges(text: string, drafts: readonly Draft[]): void {
+  for (let position = drafts.length - 1; position > 0; position--) {
+    const [low, high] = [drafts[position - 1], drafts[position]];
+    if (!low || !high || high.start - low.end > 5 || [low.kind, high.kind].includes('label')) continue;
+    const link = text.slice(low.end, high.start);
+    if (!rangeLink.test(link) || low.kind === 'ordinal' || high.kind === 'ordinal') continue;
+    const isRising = (low.figures[0]?.value ?? 0) < (high.figures[0]?.value ?? 0);
+    if (
+      low.scale === undefined &&
+      isRising &&
+      (low.units.length === 0 || low.units[0] === high.units[0] || high.units.length === 0)
+    ) {
+      low.scale = high.scale;
+      low.isEither = high.scale === undefined ? undefined : high.isEither;
+    }
+    if (low.units.length === 0) low.units = high.units;
+    else if (high.units.length === 0 && low.units[0]?.isMoney && !link.includes('and'))
+      high.units = low.units;
+  }
+}
+
+const [percent] = unitsSpelled('%');
+
+function finish({
+  start,
+  end,
+  figures,
+  kind,
+  isSpelled,
+  scale = 1,
+  units,
+  isEither,
+}: Draft): Quantity {
+  const readings = figures.flatMap((figure): Amount[] => {
+    const scaled = { value: tidy(figure.value * scale), step: figure.step * scale };
+    if (isEither)
+      return [
+        scaled,
+        ...(units.length > 0 ? units.map((unit) => ({ ...figure, unit })) : [figure]),
+      ];
+    if (units.length > 0) return units.map((unit) => ({ ...scaled, unit }));
+    const isShare = kind === 'fraction' && scaled.value < 1;
+    return isShare
+      ? [{ value: tidy(scaled.value * 100), step: 5, unit: percent }, scaled]
+      : [scaled];
+  });
+  return { start, end, readings, figures, kind, isSpelled };
+}

@@ -1,0 +1,20 @@
+import type { Span } from '../../../support/text';
+import type { Reading } from '../text/reading';
+
+const negation =
+  /\b(?:not(?! only| just)|no|never|without|nor|neither|none|non|cannot|lack(?:s|ing|ed)?|absence|absent|unavailable|unable|fail(?:s|ed)? to|unknown|unclear|instead of|rather than)\b|n't\b/i;
+const clauseBreak =
+  /;|\b(?:but|however|although|though|while|whereas|yet)\b|, and (?=it|the|they|there|is|has|offers|does)|\band (?=it|there|is|has|offers|does)\b/gi;
+
+export function hasNegation(text: string): boolean {
+  return negation.test(text);
+}
+
+/** The parts of the clause that come before and after a span. */
+export function clauseAround(reading: Reading, span: Span): { before: string; after: string } {
+  const { start, end } = reading.sentenceOf(span);
+  return {
+    before: reading.plain.slice(start, span.start).split(clauseBreak).at(-1) ?? '',
+    after: reading.plain.slice(span.end, end).split(clauseBreak)[0] ?? '',
+  };
+}
