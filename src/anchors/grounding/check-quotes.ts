@@ -29,13 +29,18 @@ export const checkQuotes: Checker = (comparison) => {
       1,
     );
     // Unless it is given as someone's words, a title is for the names anchor, and a close
-// paraphrase misleads nobody.
-const stems = text.stemsIn(span);
-const given = nearest ? corpus.stemsIn(nearest) : [];
-const isClose = stems.filter((stem) => given.includes(stem)).length >= 0.7 * stems.length;
-const isTitle = words.every(({ stem, start }) => !stem || !/[a-z]/.test(text.plain.charAt(start)));
-if (!isSpeech && (isClose || isTitle)) return [];
-return [{ ...claim, evidence: nearest,
+    // paraphrase misleads nobody.
+    const stems = text.stemsIn(span);
+    const given = nearest ? corpus.stemsIn(nearest) : [];
+    const isClose = stems.filter((stem) => given.includes(stem)).length >= 0.7 * stems.length;
+    const isTitle = words.every(
+      ({ stem, start }) => !stem || !/[a-z]/.test(text.plain.charAt(start)),
+    );
+    if (!isSpeech && (isClose || isTitle)) return [];
+    return [
+      {
+        ...claim,
+        evidence: nearest,
         problem: (isSpeech ? error : warning)('unsupported-quote', message),
       },
     ];

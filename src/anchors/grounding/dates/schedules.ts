@@ -61,7 +61,11 @@ const findSchedules = once((reading: Reading): Schedule[] => {
   });
   return [...groupBy(ranges, (range) => [reading.sentenceOf(range)])].flatMap(
     ([sentence, hours]) => {
-      if (/\b(?:except|exception|excluding|but|apart|vary|varies|varying)\b/i.test(reading.plainOf(sentence)))
+      if (
+        /\b(?:except|exception|excluding|but|apart|vary|varies|varying)\b/i.test(
+          reading.plainOf(sentence),
+        )
+      )
         return [];
       return pairUp(reading, hours, spansWithin(findDays(reading), sentence));
     },

@@ -103,9 +103,10 @@ function fieldsMeant(
   claim: Span,
   fields: readonly Field[],
 ): readonly Field[] {
-  const isOftenEmpty = fields.length <= maxRecords && fields.filter((field) => stateOf(field) === 'empty').length > 3;
-if (fields.length === 1) return fields;
-if (isOftenEmpty) return [];
+  const isOftenEmpty =
+    fields.length <= maxRecords && fields.filter((field) => stateOf(field) === 'empty').length > 3;
+  if (fields.length === 1) return fields;
+  if (isOftenEmpty) return [];
   const { text, corpus, index } = comparison;
   const around = comparison.around(claim);
   const [record] = around.nearest;
@@ -126,10 +127,10 @@ function isAboutField({ text, index }: Comparison, claim: Span, { path }: Field)
   const { before, after } = clauseAround(text, claim);
   if (/\b(?:whether|if|information|specif|mention)/i.test(before + after)) return false;
   // In "SIM card slot", the phrase belongs to the field that is named just before it.
-const [previous] = text.before(claim, 1);
-const owners = previous?.end === claim.start - 1 ? fieldsByPhrase(index).get(previous.stem) : [];
-if (owners?.[0] && stateOf(owners[0]) === 'other') return false;
-const [key = '', parent = ''] = path.toReversed();
+  const [previous] = text.before(claim, 1);
+  const owners = previous?.end === claim.start - 1 ? fieldsByPhrase(index).get(previous.stem) : [];
+  if (owners?.[0] && stateOf(owners[0]) === 'other') return false;
+  const [key = '', parent = ''] = path.toReversed();
   if (path.length < 2 || key.length > 6 || key !== key.toLowerCase() || key.endsWith('y'))
     return true;
   const near = [...text.before(claim, 6), ...text.after(claim, 6)].map(({ stem }) => stem);

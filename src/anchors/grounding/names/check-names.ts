@@ -94,7 +94,7 @@ function checkName(comparison: Comparison, name: Name): Claim | undefined {
   const isFuller = missing.length < name.words.length && !extendsOtherwise(comparison, name, found);
   const isAcronym = missing.every((word) => /^[A-Z]+s?$/.test(text.plainOf(word)));
   const isAdjective = /(?:ican|ian|ean|ese|ish|ern)$/.test(key);
-if ((isFuller || isAcronym || isAdjective) && !replacement) return undefined;
+  if ((isFuller || isAcronym || isAdjective) && !replacement) return undefined;
   return {
     ...claim,
     evidence: (replacement ?? rivals[0])?.mention,
@@ -126,12 +126,12 @@ function extendsOtherwise(
 
 /** The names in the nearest passages that the claim's sentence does not use, best first. */
 function rivalsOf({ text, corpus }: Comparison, around: Surroundings, name: Name): Match<Name>[] {
-  const used = new Set(
-    spansWithin(text.words, text.sentenceOf(name)).map(({ folded }) => folded.slice(0, rootLength)),
-  );
+  const written = spansWithin(text.words, text.sentenceOf(name)).map(({ folded }) => folded);
+  const aliases = name.words.flatMap(({ folded }) => aliasesOf(folded));
+  const used = new Set([...written, ...aliases].map((word) => word.slice(0, rootLength)));
   const isRival = ({ words, opensClause }: Name): boolean =>
     words.every(({ folded }) => !used.has(folded.slice(0, rootLength))) &&
-!shortFormsOf(words).some((form) => written.includes(form)) &&
+    !shortFormsOf(words).some((form) => written.includes(form)) &&
     !(opensClause && words.every(({ folded }) => vocabulary(corpus).lowerCase.has(folded)));
   return around.rank(around.near(findNames(corpus)).filter(isRival).slice(0, 12));
 }
@@ -161,15 +161,32 @@ function isSwapped(
 ): boolean {
   const sentence = corpus.sentenceOf(rival.mention);
   // "Jill" and "Dillard" are one person if the sources ever write "Jill Dillard".
-const rivalWords = rival.mention.words.map(({ folded }) => folded);
-const isSamePerson = found.some((mentions = []) => mentions.slice(0, 20).some((word) =>
-  [...corpus.before(word, 2), ...corpus.after(word, 2)].some(({ folded, start, end }) => rivalWords.includes(folded) && Math.min(Math.abs(start - word.end), Math.abs(word.start - end)) === 1)));
-const isAlsoThere = found.some((mentions = []) => spansWithin(mentions, sentence).length > 0);
-  return !isAlsoThere && !isSamePerson && rival.affinity >= 0.45 && rival.affinity >= support.affinity + 0.3;
+  const rivalWords = rival.mention.words.map(({ folded }) => folded);
+  const isSamePerson = found.some((mentions = []) =>
+    mentions
+      .slice(0, 20)
+      .some((word) =>
+        [...corpus.before(word, 2), ...corpus.after(word, 2)].some(
+          ({ folded, start, end }) =>
+            rivalWords.includes(folded) &&
+            Math.min(Math.abs(start - word.end), Math.abs(word.start - end)) === 1,
+        ),
+      ),
+  );
+  const isAlsoThere = found.some((mentions = []) => spansWithin(mentions, sentence).length > 0);
+  return (
+    !isAlsoThere &&
+    !isSamePerson &&
+    rival.affinity >= 0.45 &&
+    rival.affinity >= support.affinity + 0.3
+  );
 }
 
 /** "Big Brother" as "bigbrother" and as "bb". */
 function shortFormsOf(words: readonly Word[]): string[] {
   if (words.length < 2) return [];
-  return [words.map(({ folded }) => folded).join(''), words.map(({ folded }) => folded.charAt(0)).join('')];
+  return [
+    words.map(({ folded }) => folded).join(''),
+    words.map(({ folded }) => folded.charAt(0)).join(''),
+  ];
 }

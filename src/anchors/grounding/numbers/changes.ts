@@ -74,7 +74,11 @@ function changedDirection(
     : undefined;
 }
 
-function changedQualifier(comparison: Comparison, quantity: Quantity, mentions: readonly Quantity[], best: Support,
+function changedQualifier(
+  comparison: Comparison,
+  quantity: Quantity,
+  mentions: readonly Quantity[],
+  best: Support,
 ): Change | undefined {
   const { text, corpus } = comparison;
   const claimed = qualifierOf(text, quantity);
@@ -95,7 +99,7 @@ function changedQualifier(comparison: Comparison, quantity: Quantity, mentions: 
     text.plainOf(claimed),
   );
   const isCloseCopy = best.affinity >= 0.55;
-if (!isStrict || !isCloseCopy || isPeriod(text, claimed) || given.some(Boolean)) return undefined;
+  if (!isStrict || !isCloseCopy || isPeriod(text, claimed) || given.some(Boolean)) return undefined;
   return describe(comparison, 'qualifier', [quantity, claimed], [first, undefined], warning);
 }
 

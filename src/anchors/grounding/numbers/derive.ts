@@ -48,7 +48,7 @@ export function derive(
     () => fromColumns(comparison, quantity),
     () => fromFigures(comparison, around, amount),
     () => fromYears(comparison, around, amount),
-() => fromOwnFigures(comparison, quantity, amount),
+    () => fromOwnFigures(comparison, quantity, amount),
   ];
   for (const method of methods) {
     const result = method().find(({ value }) => isWithin(value, range));
@@ -132,10 +132,14 @@ function sharesOf(operands: readonly Operand[]): Result[] {
 /** The "13°C" of "55°F (13°C)", where the sources say only "55 degrees". */
 function fromOwnFigures(comparison: Comparison, quantity: Quantity, { unit }: Amount): Result[] {
   const { text } = comparison;
-  const siblings = spansWithin(findQuantities(text), text.sentenceOf(quantity)).slice(0, maxOperands);
+  const siblings = spansWithin(findQuantities(text), text.sentenceOf(quantity)).slice(
+    0,
+    maxOperands,
+  );
   return siblings.flatMap((sibling) => {
     const [given] = sibling.readings;
-    if (!unit || !given?.unit || given.unit === unit || given.unit.dimension !== unit.dimension) return [];
+    if (!unit || !given?.unit || given.unit === unit || given.unit.dimension !== unit.dimension)
+      return [];
     const [support] = supportsOf(comparison, comparison.around(sibling), sibling, undefined);
     const value = convert(given.value, given.unit, unit);
     if (!support || value === undefined) return [];
@@ -185,7 +189,11 @@ function aggregate(name: string, column: readonly Field[]): (Result & { stems: s
       stems: value.length > 40 ? [] : stemsOf(value),
     }));
     const distinct = new Set(column.map(({ value }) => value)).size;
-return [{ ...count, stems: [...stems, ...stemsOf('records rows entries')] }, { value: distinct, derivation: `count of different ${name}`, evidence, stems }, ...counts];
+    return [
+      { ...count, stems: [...stems, ...stemsOf('records rows entries')] },
+      { value: distinct, derivation: `count of different ${name}`, evidence, stems },
+      ...counts,
+    ];
   }
   const total = tidy(numbers.reduce((sum, value) => sum + value, 0));
   return [
@@ -202,6 +210,10 @@ return [{ ...count, stems: [...stems, ...stemsOf('records rows entries')] }, { v
 
 function fromColumns({ text, index }: Comparison, quantity: Quantity): Result[] {
   if (index.fields.length === 0) return [];
-  const terms = [...spansWithin(text.terms, quantity), ...text.after(quantity, 3, text.terms), ...text.before(quantity, 4, text.terms)];
+  const terms = [
+    ...spansWithin(text.terms, quantity),
+    ...text.after(quantity, 3, text.terms),
+    ...text.before(quantity, 4, text.terms),
+  ];
   return terms.flatMap(({ stem }) => aggregates(index).get(stem)?.slice(0, 60) ?? []);
 }

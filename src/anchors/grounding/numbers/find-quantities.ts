@@ -66,21 +66,22 @@ const patterns = {
 
 export const findQuantities = once((reading: Reading): Quantity[] => {
   // Four digits alone may be a count that only looks like a year, so they stay, as a label.
-const isBareYear = (span: Span): boolean => /^\d{4}$/.test(reading.plainOf(span));
-const years = new Set(findDates(reading).filter(isBareYear).map(({ start }) => start));
-const dates = findDates(reading).filter(({ start }) => !years.has(start));
-const text = blankOut(
-    reading.plain,
-    [...dates, ...findTimes(reading)].sort(byStart),
+  const isBareYear = (span: Span): boolean => /^\d{4}$/.test(reading.plainOf(span));
+  const years = new Set(
+    findDates(reading)
+      .filter(isBareYear)
+      .map(({ start }) => start),
   );
+  const dates = findDates(reading).filter(({ start }) => !years.has(start));
+  const text = blankOut(reading.plain, [...dates, ...findTimes(reading)].sort(byStart));
   const drafts: Draft[] = [];
   for (const match of text.matchAll(reading.isEnglish ? patterns.english : patterns.other)) {
     const last = drafts.at(-1);
     if (last && match.index < last.end) continue;
     const draft = readNumber(match, reading.isEnglish);
     if (!draft) continue;
-if (years.has(draft.start)) drafts.push({ ...draft, kind: 'label' });
-else drafts.push(withAffixes(text, draft, last?.end ?? 0, reading.isEnglish));
+    if (years.has(draft.start)) drafts.push({ ...draft, kind: 'label' });
+    else drafts.push(withAffixes(text, draft, last?.end ?? 0, reading.isEnglish));
   }
   shareAcrossRanges(text, drafts);
   return drafts.map(finish);
@@ -161,7 +162,8 @@ function isUnit(suffix: string, { units, isSpelled }: Draft, isEnglish: boolean)
 function shareAcrossRanges(text: string, drafts: readonly Draft[]): void {
   for (let position = drafts.length - 1; position > 0; position--) {
     const [low, high] = [drafts[position - 1], drafts[position]];
-    if (!low || !high || high.start - low.end > 5 || [low.kind, high.kind].includes('label')) continue;
+    if (!low || !high || high.start - low.end > 5 || [low.kind, high.kind].includes('label'))
+      continue;
     const link = text.slice(low.end, high.start);
     if (!rangeLink.test(link) || low.kind === 'ordinal' || high.kind === 'ordinal') continue;
     const isRising = (low.figures[0]?.value ?? 0) < (high.figures[0]?.value ?? 0);

@@ -52,7 +52,7 @@ export function supportsOf(
 ): Support[] {
   const { corpus } = comparison;
   const [amount] = quantity.readings;
-const all = findQuantities(corpus);
+  const all = findQuantities(corpus);
   const candidates = new Set([
     ...lookalikesOf(corpus, around, quantity),
     ...quantity.readings.flatMap((reading) => neighboursOf(corpus, reading, bound)),

@@ -18,7 +18,7 @@ const leastAffinity = 0.3;
 
 function isNegated(reading: Reading, word: Word): boolean {
   const { before, after } = clauseAround(reading, word);
-return hasNegation(before + after.slice(0, 16));
+  return hasNegation(before + after.slice(0, 16));
 }
 
 function checkOpposite(comparison: Comparison, word: Word): Claim | undefined {
@@ -29,9 +29,9 @@ function checkOpposite(comparison: Comparison, word: Word): Claim | undefined {
   const near = around.near(corpus.words);
   const [opposite] = around.rank(near.filter(({ folded }) => sense.opposite.has(folded)));
   // Small words such as "after" are everywhere, so they must match more closely.
-if (!opposite || opposite.affinity < leastAffinity * (word.stem ? 1 : 1.8)) return undefined;
-const isInName = /[a-z,] [A-Z]/.test(text.plain.slice(word.start - 2, word.start + 1));
-if (isInName) return undefined;
+  if (!opposite || opposite.affinity < leastAffinity * (word.stem ? 1 : 1.8)) return undefined;
+  const isInName = /[a-z,] [A-Z]/.test(text.plain.slice(word.start - 2, word.start + 1));
+  if (isInName) return undefined;
   const { mention } = opposite;
   const [alike] = around.rank(near.filter(({ folded }) => sense.like.has(folded)));
   if (alike && alike.affinity > opposite.affinity / 2) return undefined;
