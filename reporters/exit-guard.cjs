@@ -3,12 +3,14 @@
 // like one that passed, so this turns that exit into a failure.
 const { writeSync } = require('node:fs');
 const { basename } = require('node:path');
+const { pathToFileURL } = require('node:url');
 
+const testName = /(?:^|[/\\._-])(?:test|spec)s?[/\\._-]/;
 const entry = process.argv[1] ?? '';
 const isTestProcess =
   // Test runners set it for their children, and a test's own children inherit it.
   (process.env.NODE_TEST_CONTEXT && !process.env.FALSEPASS_IN_TEST) ||
-  /(?:^|[._-])(?:test|spec)s?[._-]/.test(basename(entry));
+  testName.test(basename(entry));
 
 if (isTestProcess) {
   process.env.FALSEPASS_IN_TEST = '1';
@@ -20,11 +22,12 @@ if (isTestProcess) {
   };
 }
 
-/** The frame that asked to exit, unless it is the test's own, a library's or Node's. */
+/** The frame that asked to exit, unless it is a test's, a library's or Node's. */
 function foreignCaller() {
-  const frames = String(new Error().stack).split('\n').slice(2);
+  const frames = String(new Error().stack).split('\n').slice(3);
   const caller = frames.find((frame) => !/node:|node_modules|<anonymous>\)?$/.test(frame));
-  const names = [basename(entry), encodeURI(basename(entry))];
-  const isOwn = names.some((name) => caller?.includes(`${name}:`));
+  const copy = process.env.FALSEPASS_COPY ?? '';
+  const place = caller?.split(copy).at(-1).split(pathToFileURL(copy).href).at(-1) ?? '';
+  const isOwn = testName.test(place) || place.includes(`${basename(entry)}:`);
   return isOwn ? undefined : caller;
 }

@@ -1,5 +1,7 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- runners load it with `require` */
-const { resolve } = require('node:path');
+const { readFileSync } = require('node:fs');
+const { basename, resolve } = require('node:path');
+const { fileURLToPath } = require('node:url');
 const { describe, openReport } = require('./report.cjs');
 
 const report = openReport();
@@ -19,21 +21,22 @@ module.exports = async function* reportNodeTests(events) {
       lateErrors += `${data.message}\n`;
     }
     if (type === 'test:stderr') {
-      const file = resolve(data.file);
+      const file = pathOf(data.file);
       stderr.set(file, `${stderr.get(file) ?? ''}${data.message}`.slice(-maxStderr));
     }
     if (type !== 'test:pass' && type !== 'test:fail') continue;
 
     finished++;
     const { error, type: kind } = data.details;
-    const isFile = data.nesting === 0 && resolve(data.name) === resolve(data.file ?? data.name);
-    const file = data.file ?? (isFile ? resolve(data.name) : undefined);
+    const isFile = data.nesting === 0 && resolve(data.name) === pathOf(data.file ?? data.name);
+    const file = isFile ? resolve(data.name) : data.file && pathOf(data.file);
     const name = [...titles.slice(0, data.nesting), data.name].join(' > ');
     const isSkipped = data.skip !== undefined || data.todo !== undefined;
 
     if (isFile) {
       const output = `${stderr.get(file) ?? ''}${lateErrors}`.trim();
-      report.add({ file, ...(error ? failureOfFile(error, output) : { status: 'passed' }) });
+      const outcome = error ? failureOfFile(error, output) : { status: 'passed' };
+      report.add({ file, name: isScriptOfAssertions(file) ? basename(file) : '', ...outcome });
       lateErrors = '';
     } else if (isSkipped || !error) {
       const status = isSkipped ? 'skipped' : 'passed';
@@ -49,4 +52,18 @@ module.exports = async function* reportNodeTests(events) {
 
 function failureOfFile(error, output) {
   return { status: 'failed', ...(output ? { detail: output } : describe(error.cause ?? error)) };
+}
+
+function pathOf(file) {
+  return file.startsWith('file:') ? fileURLToPath(file) : resolve(file);
+}
+
+/** Node gives a pass to any file that exits cleanly. Only one that asserts by itself earns it. */
+function isScriptOfAssertions(file) {
+  try {
+    const text = readFileSync(file, 'utf8');
+    return /assert|expect|throw /.test(text) && !/node:test|^export |exports\b/m.test(text);
+  } catch {
+    return false;
+  }
 }

@@ -53,4 +53,8 @@ def load_shadowed() -> None:
 if ORIGINAL and COPY:
     sys.path[:] = [moved(entry) for entry in sys.path]
     sys.meta_path.insert(0, Redirect)
+    if "test" in os.path.basename(getattr(sys, "argv", [""])[0]):
+        from falsepass_exit_guard import guard_script
+
+        guard_script(sys.argv[0], COPY)
 load_shadowed()

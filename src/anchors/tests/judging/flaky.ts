@@ -54,9 +54,9 @@ export class Flakiness {
     let flipped = suspects.filter(await passing(narrow ?? only));
     if (narrow && flipped.length > 0) {
       // A test that always passes alone and always fails in company is not flaky but broken.
-      const passesInCompany = await passing(only);
-      const passesAlone = flipped.every(passesInCompany) ? undefined : await passing(narrow);
-      flipped = flipped.filter((test) => passesInCompany(test) || !passesAlone?.(test));
+      const passesAlone = await passing(narrow);
+      const passesInCompany = flipped.some(passesAlone) ? await passing(only) : undefined;
+      flipped = flipped.filter((test) => !passesAlone(test) || passesInCompany?.(test));
     }
 
     for (const suspect of suspects) {
