@@ -19,13 +19,13 @@ import { obtainWeights } from './local-model/weights';
 
 const options = new Command('npm run demo --')
   .description('Build Falsepass and run its cycle on an example.')
-  .addOption(new Option('--example <name>').choices(exampleNames).default('buggy-typescript'))
+  .addOption(new Option('--example <name>').choices(exampleNames).default('wrong-date'))
   .option('--replay', "download nothing: replay a real model's recorded run")
   .parse()
   .opts<{ example: string; replay?: boolean }>();
 
-/** A small model on a processor writes a few words a second. */
-const localBounds = ['--max-attempts', '3', '--max-seconds', '420'];
+/** A small model on a processor writes a few words a second, so it gets the shortest framing. */
+const localFlags = ['--framing', 'fresh-call', '--max-attempts', '3', '--max-seconds', '420'];
 
 function step(text: string): void {
   console.log(`\n${colors.bold(text)}`);
@@ -60,7 +60,7 @@ async function runLocally(example: Example): Promise<RunResult> {
     console.log(
       'This takes a few minutes. A model this small often fails, and that is shown too.\n',
     );
-    return await runInExample(example, ['run', example.target, ...localBounds], server.env);
+    return await runInExample(example, ['run', example.target, ...localFlags], server.env);
   } finally {
     await server.stop();
   }
