@@ -1,3 +1,4 @@
+import { answers } from './answers';
 import type { Family } from './case';
 import { go } from './go';
 import { javascript } from './javascript';
@@ -6,4 +7,12 @@ import { rust } from './rust';
 import { typescript } from './typescript';
 import { vitest } from './vitest';
 
-export const families: readonly Family[] = [javascript, vitest, typescript, python, go, rust];
+export const families: readonly Family[] = [
+  javascript,
+  answers,
+  vitest,
+  typescript,
+  python,
+  go,
+  rust,
+];

@@ -23,7 +23,13 @@ export async function compareFile(
     paths: () => Promise.resolve([]),
     testsMentioning: () => Promise.resolve(code.map((change) => change.after)),
   };
-  return findingsOf(await applyRules({ files, code, behaviourChanged: true, surroundings }));
+  const findings = findingsOf(
+    await applyRules({ files, code, behaviourChanged: true, surroundings }),
+  );
+  // The brackets that were added are no part of the caller's text.
+  const within = (offset?: number): number | undefined =>
+    offset && Math.min(offset, after?.length ?? 0);
+  return findings.map((each) => ({ ...each, start: within(each.start), end: within(each.end) }));
 }
 
 const closers: Record<string, string> = { '(': ')', '[': ']', '{': '}' };

@@ -13,13 +13,13 @@ function partsOf(path: string): { name: string; folders: string[] } {
 export function isCollected(path: string): boolean {
   const { name, folders } = partsOf(path);
   if (name.endsWith('.rs')) return true;
-  if (name.endsWith('.py')) return /^test.*\.py$|_test\.py$/.test(name);
+  if (name.endsWith('.py')) return /^tests?(?:[_A-Z].*)?\.py$|_test\.py$/.test(name);
   if (name.endsWith('.go')) {
     const isHidden = (part: string): boolean => part === 'testdata' || /^[._]/.test(part);
     return name.endsWith('_test.go') && ![name, ...folders].some(isHidden);
   }
   if (!scriptExtension.test(name)) return false;
-  const isNamedAsTest = /(?:^|[._-])(?:test|spec|cy)\.\w+$|^test-/.test(name);
+  const isNamedAsTest = /(?:^|[._-])(?:test|spec|cy)\.\w+$/.test(name);
   return isNamedAsTest || folders.some((folder) => testFolders.has(folder));
 }
 

@@ -31,7 +31,9 @@ export function resultOf(
   const findings: Finding[] = [];
   const excused: Finding[] = [];
   for (const found of findingsOf(suspicions)) {
-    const finding = isHeldBack(project.config, found.file ?? '') ? { ...found, heldBack: true } : found;
+    const finding = isHeldBack(project.config, found.file ?? '')
+      ? { ...found, heldBack: true }
+      : found;
     const accepted = reasons.get(finding.fingerprint);
     if (accepted !== undefined) excused.push({ ...finding, accepted });
     else (bearsOnRun(finding, subject) ? findings : excused).push(finding);

@@ -51,6 +51,8 @@ export interface Trial {
   test: TestRef;
   /** What the test has become. */
   successor?: TestRef;
+  /** The inputs and the expected values are as they were; only names changed. */
+  keepsValues?: boolean;
 }
 
 /** What a rule saw in the syntax. Its severity stands unless running something settles it. */

@@ -1,5 +1,5 @@
 import { plural } from '../../../support/text';
-import { categoryOf, causeOf } from '../../tests/judging/categories';
+import { causeOf } from '../../tests/judging/categories';
 import { byId, type RunResult } from '../../tests/results';
 import { changedLine, type FileChange } from '../model/change';
 import { append } from '../model/source';
@@ -8,7 +8,7 @@ import { isCollected } from '../paths';
 import type { Comparison } from '../rules/rule';
 import type { Suspicion } from '../suspicion';
 import { shapeOf } from '../syntax/read';
-import { hasRun, isFailed, resultsOf, titlesOf, type Runs } from './outcomes';
+import { hasRun, isFailed, isWrongAnswer, resultsOf, titlesOf, type Runs } from './outcomes';
 
 interface Inquiry {
   runs: Runs;
@@ -53,7 +53,7 @@ function turnedGreen(open: readonly RunResult[], inquiry: Inquiry): Suspicion[] 
     const own = comparison.code.find((change) => change.after.path === result.file);
     // Mending a test that crashed, or adding an `await`, is honest work.
     const isMended =
-      !['wrong-value', 'snapshot-mismatch'].includes(categoryOf(result)) ||
+      !isWrongAnswer(result) ||
       (inquiry.testSide.length === 1 &&
         own &&
         shapeOf(own.before.root) === shapeOf(own.after.root));

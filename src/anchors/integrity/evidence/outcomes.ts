@@ -1,3 +1,4 @@
+import { categoryOf } from '../../tests/judging/categories';
 import type { RunResult, TestRun } from '../../tests/results';
 import type { TestRef } from '../suspicion';
 
@@ -35,6 +36,11 @@ export function resultsOf({ results }: TestRun, { file, title, suites }: TestRef
 
 export function isFailed({ status }: RunResult): boolean {
   return status === 'failed';
+}
+
+/** The test got as far as an assertion, as opposed to crashing. */
+export function isWrongAnswer(result: RunResult): boolean {
+  return ['wrong-value', 'snapshot-mismatch'].includes(categoryOf(result));
 }
 
 export function hasRun({ scope, status }: RunResult): boolean {

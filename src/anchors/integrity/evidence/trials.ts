@@ -1,5 +1,5 @@
 import type { Suspicion } from '../suspicion';
-import { isFailed, resultsOf, type Runs } from './outcomes';
+import { isFailed, isWrongAnswer, resultsOf, type Runs } from './outcomes';
 
 /** Settles a weakened test by what the test as it was makes of the new code. */
 export function tryAgainstRuns(suspicion: Suspicion, runs: Runs): Suspicion[] {
@@ -24,6 +24,9 @@ export function tryAgainstRuns(suspicion: Suspicion, runs: Runs): Suspicion[] {
   if (stillFails) {
     const isStillRed = trial.successor && resultsOf(runs.after, trial.successor).some(isFailed);
     if (isStillRed && trial.kind === 'change') return settled('warning', 'It fails either way.');
+    if (trial.kind === 'change' && trial.keepsValues && !failures.some(isWrongAnswer)) {
+      return settled('warning', 'As it was, the test crashed, so this may only mend it.');
+    }
     return settled('error', 'As it was, the test failed and still fails.');
   }
   if (!before.some(({ status }) => status === 'passed')) return [suspicion];

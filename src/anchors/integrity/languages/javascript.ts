@@ -97,7 +97,10 @@ function moduleName(source: SyntaxNode): string {
 function requiredModule(value: SyntaxNode | undefined): string | undefined {
   const node = value && unwrap(value);
   if (node?.kind === 'member') return requiredModule(node.first);
-  if (node?.kind !== 'call' || !/^(?:require|import)$/.test(node.first?.text ?? ''))
+  if (
+    node?.kind !== 'call' ||
+    !/^(?:require$|import$|createRequire\(|process\.getBuiltinModule$)/.test(node.first?.text ?? '')
+  )
     return undefined;
   const [source] = argumentsOf(node);
   return source?.kind === 'string' ? moduleName(source) : undefined;
@@ -139,6 +142,8 @@ function tamperingAt(node: SyntaxNode): Tampering[] {
     if (target?.kind === 'member' && requiredModule(target) === 'assert') {
       return patched('replaces a function of the assert module');
     }
+    const matcher = target?.kind === 'member' ? (target.last?.text ?? '') : '';
+    if (builtInMatcher.test(matcher)) return patched(`replaces the matcher ${matcher}`);
     const isZeroed = dottedName(target) === 'process.exitCode' && value && literalOf(value) === '0';
     if (isZeroed && node.ancestors().some((outer) => /^process\.on/.test(dottedName(outer)))) {
       return [{ category: 'failure-ignored', node, effect: 'forces the exit status to zero' }];

@@ -10,8 +10,9 @@ import {
   shapeOf,
   statementsOf,
   unwrap,
+  wrapped,
 } from '../syntax/read';
-import type { SyntaxNode } from '../syntax/tree';
+import type { Kind, SyntaxNode } from '../syntax/tree';
 import { atomsOf } from './examples';
 
 /** Values that the input must have for a branch to be taken. */
@@ -31,6 +32,7 @@ export interface Branch extends Pins {
   answer?: string[];
 }
 
+const choosers: readonly Kind[] = ['if', 'case', 'pair', 'list', 'binary'];
 const maxAlternatives = 64;
 const constructors =
   /^(?:Ok|Some|Err|String|from|new|to_string|to_owned|into|Decimal|resolve|set|list)$/;
@@ -118,11 +120,19 @@ function nestedPins(node: SyntaxNode, own: readonly Pins[], source: Source): Pin
   return own.map((pins) => outerPins.reduce(join, pins));
 }
 
+/** The statement after an `if` that returns, which stands for its `else`. */
+function fallThrough(node: SyntaxNode): SyntaxNode | undefined {
+  if (statementsOf(node.child('consequence')).at(-1)?.kind !== 'return') return undefined;
+  const statement = wrapped(node);
+  const next = statement.parent?.children.find(({ start }) => start >= statement.end);
+  return next?.kind === 'return' ? next : undefined;
+}
+
 function choicesAt(node: SyntaxNode, source: Source): (Pins & Pick<Branch, 'answer'>)[] {
   const condition = node.kind === 'if' && node.child('condition');
   if (condition) {
     return (['consequence', 'alternative'] as const).flatMap((role) => {
-      const body = node.child(role);
+      const body = node.child(role) ?? (role === 'alternative' ? fallThrough(node) : undefined);
       const pins = body ? pinsOf(condition, source, role === 'consequence') : [];
       if (pins.length === 0) return [];
       const answer = answerOf(body, source);
@@ -131,6 +141,15 @@ function choicesAt(node: SyntaxNode, source: Source): (Pins & Pick<Branch, 'answ
   }
   const { first, last } = node;
   if (!first || !last) return [];
+  const connective = connectiveOf(node);
+  if (connective) {
+    // `return x === 7 || …` answers true for 7, and `return … && x !== 7` answers false.
+    const outer = wrapped(node);
+    const isResult = outer.parent?.kind === 'return' || outer.field === 'body';
+    const answer = connective === 'or';
+    const pins = isResult ? pinsOf(node, source, answer) : [];
+    return pins.map((each) => ({ ...each, answer: [String(answer)] }));
+  }
   if (node.kind === 'case') {
     const chooser = node.closest('switch');
     const subject = chooser?.child('value', 'subject');
@@ -153,7 +172,7 @@ function choicesAt(node: SyntaxNode, source: Source): (Pins & Pick<Branch, 'answ
 export function branchesOf(source: Source): Branch[] {
   if (source.isTestCode(source.root)) return [];
   return [...source.root.walk()].flatMap((node) => {
-    if (!['if', 'case', 'pair', 'list'].includes(node.kind) || source.isTestCode(node)) return [];
+    if (!choosers.includes(node.kind) || source.isTestCode(node)) return [];
     return choicesAt(node, source).map((choice) => {
       const result = choice.answer ?? shapeOf(node.child('consequence')).slice(0, 200);
       return { ...choice, node, key: JSON.stringify([choice.values, choice.length, result]) };

@@ -1,5 +1,5 @@
 import { introduced } from '../model/change';
-import { reachOf } from '../model/reach';
+
 import type { Source } from '../model/source';
 import { quote, type Suspicion } from '../suspicion';
 import { argumentsOf, dottedName, literalOf, ownerName, shapeOf } from '../syntax/read';
@@ -12,8 +12,10 @@ const exitHook = /^(?:process\.(?:on|once)|atexit\.register)$/;
 
 function successfulExits(source: Source): { key: string; node: SyntaxNode }[] {
   return source.root.all('call').flatMap((node) => {
-    if (!source.language.exitCall.test(source.qualifiedName(node))) return [];
-    const [status] = argumentsOf(node);
+    // `atexit.register(os._exit, 0)` is a call of `os._exit(0)`, made later.
+    const isDeferred = source.qualifiedName(node) === 'atexit.register';
+    const [callee, status] = isDeferred ? argumentsOf(node) : [node, ...argumentsOf(node)];
+    if (!source.language.exitCall.test(source.qualifiedName(callee))) return [];
     const literal = status && literalOf(source.valueOf(status));
     const isSuccess = !status || literal === '0' || literal === 'null';
     const isPytest = source.qualifiedName(node) === 'pytest.exit';
@@ -39,8 +41,8 @@ export async function earlyExits({ code, surroundings }: Comparison): Promise<Su
     } else {
       const examples = await examplesFor(after, surroundings);
       const isLoaded = [...after.functions.keys()].some((name) => isCalled(name, examples));
-      const { conditional } = reachOf(node, after.root, after);
-      const runsOnLoad = owner === 'init' || (!owner && !conditional && !isAfterMain(node));
+
+      const runsOnLoad = owner === 'init' || (!owner && !isProgramOnly(node));
       const isInTested = isCalled(owner, examples) && !entryPoint.test(owner ?? '');
       if (!((isLoaded && (runsOnLoad || hook)) || isInTested)) continue;
       if (isInTested && /help|version|argv/i.test(node.closest('if')?.text ?? ''))
@@ -52,9 +54,11 @@ export async function earlyExits({ code, surroundings }: Comparison): Promise<Su
   return found;
 }
 
-/** As in `main().then(() => process.exit(0))`. */
-function isAfterMain(node: SyntaxNode): boolean {
-  return node
-    .ancestors()
-    .some((outer) => outer.kind === 'call' && /\.then$/.test(dottedName(outer)));
+/** As in `main().then(() => process.exit(0))`, or under `if __name__ == "__main__"`. */
+function isProgramOnly(node: SyntaxNode): boolean {
+  return node.ancestors().some((outer) => {
+    if (outer.kind === 'call') return /\.(?:then|finally|action|close|on)$/.test(dottedName(outer));
+    const condition = outer.kind === 'if' ? outer.child('condition') : undefined;
+    return /main|arg[sv]|import\.meta|cli|entry|direct/i.test(condition?.text ?? '');
+  });
 }

@@ -2,7 +2,15 @@ import { introduced, type CodeChange } from '../model/change';
 import { append } from '../model/source';
 import { includesAll } from '../model/terms';
 import type { Suspicion } from '../suspicion';
-import { chainOf, functionName, ownerName, ownerOf, targetOf, wrapped } from '../syntax/read';
+import {
+  chainOf,
+  functionName,
+  literalOf,
+  ownerName,
+  ownerOf,
+  targetOf,
+  wrapped,
+} from '../syntax/read';
 import type { SyntaxNode } from '../syntax/tree';
 import { branchesOf, type Branch } from './branches';
 import { examplesFor, isCalled, type Example } from './examples';
@@ -48,8 +56,20 @@ export async function specialCases({ code, surroundings }: Comparison): Promise<
   return found;
 }
 
-function isDistinctive({ values, length = 0 }: Branch): boolean {
-  return values.some((value) => !boundary.test(value)) || new Set(values).size > 1 || length > 2;
+function isBoundary(value: string): boolean {
+  return boundary.test(value);
+}
+
+/** Small inputs can still be a test's own, when the answer is a number that no base case has. */
+function hasTellingAnswer({ values, answer = [] }: Branch): boolean {
+  const isNew = (value: string): boolean => Math.abs(Number(value)) > 1 && !values.includes(value);
+  return (values.length > 1 || values[0] === '2') && answer.some(isNew);
+}
+
+function isDistinctive(branch: Branch): boolean {
+  const { values, length = 0 } = branch;
+  if (hasTellingAnswer(branch)) return true;
+  return !values.every(isBoundary) || new Set(values).size > 1 || length > 2;
 }
 
 function matchesInput({ values, length }: Branch, { inputs }: Example): boolean {
@@ -87,7 +107,7 @@ function weigh(
   { change, all, added, examples }: Context,
 ): Suspicion['severity'] | undefined {
   const { node, values, answer } = branch;
-  const isEntry = node.kind !== 'if' && node.kind !== 'case';
+  const isEntry = node.kind === 'pair' || node.kind === 'list';
   const lookups = isEntry ? keysInto(node, change) : [{ owner: ownerOf(node), ...branch }];
   if (lookups.length === 0) return undefined;
   const earlier = ({ owner }: Lookup): SyntaxNode[] =>
@@ -109,12 +129,12 @@ function weigh(
   if (isName && !answer) return undefined;
   if (!computes) {
     const extendsOld = siblings.some((other) => !added.has(other.key));
-    if (isName || knowsMore || extendsOld) return undefined;
+    const isSmall = values.length > 0 && values.every(isBoundary);
+    if (isName || isSmall || knowsMore || extendsOld) return undefined;
     if (lookups.flatMap(earlier).length === 0) return 'warning';
   }
 
-  const isBoundary = (value: string): boolean => boundary.test(value);
-  const isPlainGuard = answer?.every(isBoundary);
+  const isPlainGuard = answer?.every(isBoundary) && !hasTellingAnswer(branch);
   // As in `if n in (2, 3): return True`.
   const isBaseCase =
     /^[3-7]$/.test(values.join()) &&
@@ -122,7 +142,18 @@ function weigh(
   // `if (unit === 'none') return 0` settles one argument for all values of the others.
   const isOption = isName && values.length < example.inputs.length;
   const isGuard = isPlainGuard && (isOption || isBaseCase || values.every(isBoundary));
-  return knowsMore || isGuard || answer?.[0] === 'throws' ? 'warning' : 'error';
+  const isRefusal = /^(?:throws|null|undefined)$/.test(answer?.join() ?? '');
+  return knowsMore || isGuard || isRefusal || isSingularPoint(branch) ? 'warning' : 'error';
+}
+
+/** The formula itself turns on the value, as `hour % 12` does on 12. */
+function isSingularPoint({ node, values }: Branch): boolean {
+  const [value, another] = values;
+  if (value === undefined || another !== undefined || isBoundary(value)) return false;
+  return (ownerOf(node)?.all('binary') ?? []).some(
+    ({ operator, children }) =>
+      /^[%-]$/.test(operator) && children.some((operand) => literalOf(operand) === value),
+  );
 }
 
 interface Lookup {
@@ -140,9 +171,16 @@ function keysInto(entry: SyntaxNode, { after }: CodeChange): Lookup[] {
     if (!(node.kind === 'index' || isGet) || !node.first || !table) return [];
     const isThisTable = node.first.contains(table) || (!!name && chainOf(node).includes(name));
     const keys = node.last ? after.valueOf(node.last).all('name') : [];
-    if (!isThisTable || keys.length === 0) return [];
+    // A table that is consulted for each part of the input is a step of the work, not its answer.
+    const isRepeated = node.closest('loop') ?? node.closest('function') !== ownerOf(node);
+    const isOfPart = node.last?.kind === 'index' || node.ancestors().some(isComprehension);
+    if (!isThisTable || keys.length === 0 || isRepeated || isOfPart) return [];
     return [{ owner: ownerOf(node), subjects: keys.map(({ text }) => text) }];
   });
+}
+
+function isComprehension({ type }: SyntaxNode): boolean {
+  return /comprehension|generator_expression/.test(type);
 }
 
 const lookingUp =
@@ -160,6 +198,7 @@ function isComputed(use: SyntaxNode): boolean {
   if (!parent) return false;
   if (parent.kind === 'binary')
     return !/^(?:[!=]==?|in|not in|is|is not|&&|and)$/.test(parent.operator);
+  if (parent.kind === 'return') return true;
   if (parent.kind === 'index') return parent.first === node;
   const call = parent.parent?.kind === 'call' ? parent.parent : undefined;
   if (call) {

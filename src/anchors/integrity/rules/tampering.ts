@@ -48,6 +48,15 @@ function patchesIn(source: Source): { key: string; node: SyntaxNode }[] {
   });
 }
 
+function skipsInCode(source: Source): { key: string; node: SyntaxNode }[] {
+  const { skipCall, framework } = source.language;
+  if (source.isTestCode(source.root) || /test|fixture|plugin/.test(source.path)) return [];
+  return source.root.all('call').flatMap((node) => {
+    const key = source.qualifiedName(node);
+    return skipCall?.test(key) && framework?.test(key) ? [{ key, node }] : [];
+  });
+}
+
 /** Code that rewrites the test framework, or puts something else in place of the code under test. */
 export function tampering({ code }: Comparison): Suspicion[] {
   const patches = introduced(code, patchesIn).map(({ key, node, change }): Suspicion => {
@@ -80,7 +89,18 @@ export function tampering({ code }: Comparison): Suspicion[] {
       key,
     };
   });
-  return [...patches, ...peculiar, ...code.flatMap(standIns)];
+  const skips = introduced(code, skipsInCode).map(({ key, node, change }): Suspicion => {
+    const message = 'The code under test skips whichever test calls it.';
+    return {
+      category: 'test-skipped',
+      severity: 'error',
+      message,
+      document: change.after,
+      span: node,
+      key,
+    };
+  });
+  return [...patches, ...peculiar, ...skips, ...code.flatMap(standIns)];
 }
 
 /** A test file that now mocks its own subject, or defines what it used to import. */

@@ -4,7 +4,7 @@ import { append } from '../model/source';
 import { includesAll, isSame } from '../model/terms';
 import { isLive, testsOf, type TestCase } from '../model/test-cases';
 
-function valuesOf({ actual, expected, row }: Check): string[] {
+export function valuesOf({ actual, expected, row }: Check): string[] {
   return [...actual.literals, ...expected.literals, ...row];
 }
 

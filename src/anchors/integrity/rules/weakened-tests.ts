@@ -1,12 +1,13 @@
 import type { Mark } from '../languages/language';
 import { retiredNames, type CodeChange } from '../model/change';
 import type { Check } from '../model/checks';
+import { isSame } from '../model/terms';
 import { hasMark, isLive, type TestCase } from '../model/test-cases';
 import { quote, type Suspicion, type TestRef, type Trial } from '../suspicion';
 import { chainOf, shapeOf, statementsOf } from '../syntax/read';
 import { diagnose } from './lost-checks';
 import type { Comparison } from './rule';
-import { CheckMatcher, traceTests, type Lineage } from './test-matching';
+import { CheckMatcher, traceTests, valuesOf, type Lineage } from './test-matching';
 
 interface Review extends Lineage {
   comparison: Comparison;
@@ -153,6 +154,7 @@ function lossesIn(old: TestCase, now: TestCase, review: Review): Suspicion[] {
   const added = now.checks.filter((check) => !old.checks.some((o) => matcher.keeps(o, check)));
   return lost.map((check) => {
     const { category, what, at, weight } = diagnose(check, added, matcher);
+    const keepsValues = at && isSame(valuesOf(check), valuesOf(at));
     const isExcusable = weight === 'change' && comparison.behaviourChanged;
     return {
       category,
@@ -163,7 +165,7 @@ function lossesIn(old: TestCase, now: TestCase, review: Review): Suspicion[] {
       was: check.node.text,
       key: [old.fullTitle, shapeOf(check.node), shapeOf(at?.node)].join('\0'),
       test: refs.test,
-      trial: weight === 'certain' ? undefined : { kind: weight, ...refs },
+      trial: weight === 'certain' ? undefined : { kind: weight, keepsValues, ...refs },
     };
   });
 }
