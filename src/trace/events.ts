@@ -30,6 +30,8 @@ export const replySchema = z.object({
   /** `unknown` where the provider does not say, as with the editor's own models. */
   finish: z.enum(['stop', 'length', 'refused', 'unknown']),
   usage: usageSchema,
+  /** The kind of server that answered, such as `openai` or `ollama`. */
+  provider: z.string().optional(),
 });
 export type Reply = z.infer<typeof replySchema>;
 

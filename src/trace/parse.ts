@@ -10,11 +10,15 @@ export interface ParsedTrace {
 }
 
 const stampSchema = z.object({ at: z.number() });
+/** An exported trace carries its reviewers' labels after its events. */
+const labelLineSchema = z.object({ type: z.literal('label') });
 const openingSchema = z.object({ type: z.literal('run-started'), format: z.number() });
 
 /** Reads the JSON Lines of a trace. `name` is for messages. */
 export function parseTrace(text: string, name: string): ParsedTrace {
-  const records = parseJsonLines(text);
+  const records = parseJsonLines(text).filter(
+    (record) => !labelLineSchema.safeParse(record).success,
+  );
   const opening = openingSchema.safeParse(records[0]);
   if (opening.success && opening.data.format > traceFormat) {
     throw new UserError(

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../support/errors';
@@ -15,7 +15,9 @@ export async function writeTextFile(path: string, { text, encoding }: TextFile):
   const bytes = await encodeText(text, encoding);
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, bytes);
+    // Renaming a file over a pipe or a device would destroy it.
+    const isSpecial = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+    await (isSpecial ? writeFile(path, bytes) : writeFileAtomic(path, bytes));
   } catch (cause) {
     throw new UserError(`Cannot write ${path}, which is unchanged: ${messageOf(cause)}`, { cause });
   }

@@ -1,17 +1,20 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { check, type CheckResult } from '../../runs/check';
+import type { CheckRequest } from '../../runs/requests';
+import { formatNames } from '../../share/formats';
 import { UserError } from '../../support/errors';
 import { plural } from '../../support/text';
-import { isError } from '../../trace/findings';
+import { combineResults, isError } from '../../trace/findings';
 import { whyUnchecked } from '../../trace/headline';
 import { collect, locateFiles } from '../arguments';
 import { exitStatus } from '../exit-status';
+import { addExportFlags, wantsExport, writeExports, type ExportFlags } from '../export-flags';
 import { interruptSignal } from '../interrupt';
 import { print, printJson, styled, type Line } from '../output/print';
 import { resultLines } from '../output/results';
 
-interface Options {
+interface Options extends ExportFlags {
   source?: string[];
   base?: string;
   batch?: string;
@@ -25,17 +28,15 @@ export function define(command: Command): void {
     .argument('[files...]', 'what to check (default: the changes since --base, or the project)')
     .option('--source <file>', 'a document to hold prose against; repeatable', collect)
     .option('--base <rev>', 'check the working changes since this git revision')
-    .addOption(batch.conflicts(['source', 'base']))
-    .option('--json', 'print the result as JSON')
-    .action(async (files: string[], options: Options) => {
-      process.exitCode = await checkFiles(files, options);
-    });
+    .addOption(batch.conflicts(['source', 'base', ...formatNames]))
+    .option('--json', 'print the result as JSON');
+  addExportFlags(command).action(async (files: string[], options: Options) => {
+    process.exitCode = await checkFiles(files, options);
+  });
 }
 
-async function checkFiles(
-  files: string[],
-  { source, base, batch, json }: Options,
-): Promise<number> {
+async function checkFiles(files: string[], options: Options): Promise<number> {
+  const { source, base, batch, json } = options;
   if (batch !== undefined) {
     if (files.length > 0) throw new UserError('--batch takes no other files.');
     return (await import('./check-batch')).checkBatch(batch);
@@ -46,11 +47,23 @@ async function checkFiles(
   const { project, paths } = await locateFiles(files);
   const sources = source?.map((path) => resolve(path));
   const request = { project, files: paths, sources, base, trusted: true };
-  const result = await check(request, interruptSignal());
+  const result = wantsExport(options)
+    ? await checkAndExport(request, options)
+    : await check(request, interruptSignal());
 
   if (json) printJson(result);
   else print(...result.results.flatMap((one) => resultLines(one)), '', verdictOf(result));
   return exitStatus[result.verdict];
+}
+
+/** An export is made from a trace, so this check is saved like a run. */
+async function checkAndExport(request: CheckRequest, flags: ExportFlags): Promise<CheckResult> {
+  const { recordCheck } = await import('../../runs/record-check');
+  const { run, trace } = await recordCheck(request, { signal: interruptSignal() });
+  await writeExports(request.project.root, trace, flags);
+  if (run.end?.stopReason !== 'checked') throw new UserError(run.end?.detail ?? 'Cancelled.');
+  const { results = [], findings = [] } = run.attempts[0] ?? {};
+  return { verdict: combineResults(results), results, findings, base: run.header.base };
 }
 
 function verdictOf({ verdict, results, findings, base }: CheckResult): Line {

@@ -1,21 +1,18 @@
-import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { standalonePage } from '../../share/page';
-import { foldRun } from '../../trace/fold';
-import { readTrace } from '../../workspace/trace-store';
-import { print } from '../output/print';
+import { formatNames } from '../../share/formats';
+import { listOfChoices, UserError } from '../../support/errors';
+import { findProjectRoot } from '../../workspace/project';
+import { addExportFlags, wantsExport, writeExports, type ExportFlags } from '../export-flags';
 
 export function define(command: Command): void {
-  command
-    .description('Export a trace.')
+  addExportFlags(command)
+    .description('Export a trace, without its keys, token-like strings and home paths.')
     .argument('<trace>', 'the trace to export')
-    .requiredOption('--html <file>', 'write the timeline as one HTML file that works offline')
-    .action(async (trace: string, { html }: { html: string }) => {
-      const { events } = await readTrace(trace);
-      const { header } = foldRun(events);
-      const title = header.target?.path ?? header.title ?? header.id;
-      const shown = { events, live: false, actionable: false, notices: [] };
-      await writeFile(html, await standalonePage(title, { type: 'show-run', ...shown }));
-      print(`Wrote ${html}.`);
+    .action(async (trace: string, flags: ExportFlags) => {
+      if (!wantsExport(flags)) {
+        const choices = listOfChoices(formatNames.map((name) => `--${name}`));
+        throw new UserError(`Name a file to write, with ${choices}.`);
+      }
+      await writeExports(findProjectRoot(process.cwd()), trace, flags);
     });
 }

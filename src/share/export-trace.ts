@@ -1,0 +1,40 @@
+import { resolve } from 'node:path';
+import { parseLabelledTrace } from '../history/labelled-trace';
+import { labelsOfRun } from '../history/labels';
+import { UserError } from '../support/errors';
+import { foldRun } from '../trace/fold';
+import { writeTextFile } from '../workspace/edit-file';
+import { readTextFile } from '../workspace/text-file';
+import { maxTraceBytes } from '../workspace/trace-store';
+import { formats, type FormatName } from './formats';
+import { redact } from './redact';
+
+export interface ExportRequest {
+  trace: string;
+  /** The project whose reviewers' labels go along. */
+  root?: string;
+  outputs: readonly { format: FormatName; path: string }[];
+  /** Keeps keys, token-like strings and home paths. */
+  unredacted?: boolean;
+}
+
+export async function exportTrace(request: ExportRequest): Promise<void> {
+  const { trace, root, outputs, unredacted } = request;
+  if (outputs.some(({ path }) => resolve(path) === resolve(trace))) {
+    throw new UserError('An export cannot replace the trace that it is made from.');
+  }
+  const read = parseLabelledTrace((await readTextFile(trace, maxTraceBytes)).text, trace);
+  const stored = root ? await labelsOfRun(root, foldRun(read.events).header.id) : [];
+  const all = new Map([...read.labels, ...stored].map((label) => [label.id, label]));
+  const whole = { events: read.events, labels: [...all.values()] };
+  const { events, labels } = unredacted ? whole : redact(whole);
+
+  const shared = { run: foldRun(events), events, labels };
+  for (const { format, path } of outputs) {
+    const text = await formats[format].render(shared);
+    await writeTextFile(path, {
+      text: text.toWellFormed(),
+      encoding: { name: 'utf8', bom: false },
+    });
+  }
+}

@@ -1,0 +1,101 @@
+import { fenced } from '../support/fence';
+import { clip, labelOf, oneLine, plural } from '../support/text';
+import { standingOf, type AuditedTurn } from '../trace/audit-fold';
+import type { AnchorResult, Finding } from '../trace/findings';
+import { headlineOf } from '../trace/headline';
+import type { Attempt, Run } from '../trace/run';
+import { standingResults, titleOf } from './standing';
+
+/** Keeps the whole within what a pull request's comment can hold. */
+const maxFindings = 30;
+const maxRows = 30;
+const maxEvidenceLength = 800;
+
+/** Foreign text must not become a link, an image, a mention or a table cell. */
+function literal(text: string): string {
+  return oneLine(text, 300)
+    .replace(/[\\`*_[\]<>|~&$!]/g, '\\$&')
+    .replace(/[@#]|:(?=\/\/)|(?<=www)\./g, '$&\u200B')
+    .replace(/\p{Cc}/gu, '\uFFFD');
+}
+
+function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  const lines = [header, header.map(() => '---'), ...rows.slice(-maxRows)];
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+/** A run as a comment for a pull request. */
+export function markdownOf(run: Run): string {
+  const { sentence, notes } = headlineOf(run);
+  const results = standingResults(run);
+  const findings = results.flatMap((result) => result.findings);
+  const accepted = results.flatMap(({ excused = [] }) => excused.filter((one) => one.accepted));
+  const listed = [...findings, ...accepted];
+  const hasCandidates = run.attempts.some(({ text }) => text !== undefined);
+  const sections = [
+    `### Falsepass: ${literal(titleOf(run))}`,
+    `**${literal(sentence)}**`,
+    ...notes.map(literal),
+    run.audit && turnTable(run.audit.turns),
+    hasCandidates && attemptTable(run.attempts),
+    hasCandidates && `#### The anchors on attempt ${run.applied ?? 0}`,
+    results.length > 0 && anchorTable(results),
+    ...listed.slice(0, maxFindings).map(describeFinding),
+    listed.length > maxFindings && `And ${plural(listed.length - maxFindings, 'more finding')}.`,
+    provenanceOf(run),
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+function attemptTable(attempts: readonly Attempt[]): string {
+  const rows = attempts.map(({ index, review, anchorVerdict, falsePass, categories, repeated }) => [
+    `${index}${falsePass ? ' ⚠ **false pass**' : ''}`,
+    review
+      ? literal(
+          `${review.verdict}${review.reasons.length > 0 ? ': ' : ''}${review.reasons.join(' ')}`,
+        )
+      : 'not asked',
+    anchorVerdict,
+    literal(
+      categories
+        .map((one) => labelOf(one) + (repeated.includes(one) ? ' (repeat)' : ''))
+        .join(', '),
+    ),
+  ]);
+  return table(['Attempt', 'Critic', 'Anchors', 'Failures'], rows);
+}
+
+function turnTable(turns: readonly AuditedTurn[]): string {
+  const rows = turns.map((turn) => {
+    const { status, reason } = standingOf(turn);
+    return [`${turn.turn + 1}`, literal(turn.claim ?? ''), labelOf(status), literal(reason)];
+  });
+  return table(['Turn', 'Claim', 'Status', 'Why'], rows);
+}
+
+function anchorTable(results: readonly AnchorResult[]): string {
+  const rows = results.map(({ anchor, status, summary }) => [anchor, status, summary].map(literal));
+  return table(['Anchor', 'Result', 'Summary'], rows);
+}
+
+function describeFinding(finding: Finding): string {
+  const { severity, history, accepted, file, line, message, evidence } = finding;
+  const label = accepted ? 'Accepted' : labelOf(severity);
+  const facts = [file && `${file}${line === undefined ? '' : `:${line}`}`, history, accepted];
+  const aside = facts.filter(Boolean).join(', ');
+  const heading = `**${label}:** ${literal(message)}${aside && ` (${literal(aside)})`}`;
+  return evidence ? `${heading}\n\n${fenced(clip(evidence, maxEvidenceLength), 'text')}` : heading;
+}
+
+function provenanceOf({ header, applied }: Run): string {
+  const { model, criticModel, framing, commit, base } = header;
+  const facts = [
+    model && `model ${model}`,
+    criticModel && `critic ${criticModel} (${framing ?? ''})`,
+    commit && `commit ${commit.slice(0, 8)}`,
+    base && `base ${base.slice(0, 8)}`,
+    applied !== undefined && `attempt ${applied} applied`,
+    `run ${header.id}`,
+  ];
+  return `<sub>${literal(facts.filter(Boolean).join(' · '))}</sub>`;
+}

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
+import Ajv from 'ajv';
+import addFormats from 'ajv-formats';
+import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { expect, it } from 'vitest';
+import { parseLabelledTrace } from '../../src/history/labelled-trace';
+import { addLabels } from '../../src/history/labels';
+import { formatNames } from '../../src/share/formats';
+import { falsepass } from '../support/cli';
+import { cycle, noteProject, rightNote } from '../support/cycle';
+import { fenced } from '../support/model-server';
+import { makeProject } from '../support/project';
+
+const key = ['sk', 'live', 'a1b2c3d4e5f6a7b8c9d0'].join('-');
+const hostile = `<img src=x> [a](https://example.com) @all | \u001B[2J ${key} /home/someone/x`;
+const everyFormat = formatNames.flatMap((name) => [`--${name}`, `out.${name}`]);
+
+async function exported(...flags: string[]) {
+  const critic = [JSON.stringify({ verdict: 'pass', reasons: [hostile] })];
+  const request = { text: `${noteProject['note.md']}\n\`${key}\`\n` };
+  const script = { generator: [fenced(rightNote)], critic };
+  const { root, trace, header } = await cycle(noteProject, 'my <nöte>.md', script, request);
+  await addLabels(root, { run: header.id, reviewer: 'one' }, [
+    { kind: 'note', attempt: 0, text: 'Seen.' },
+  ]);
+  const { exitCode } = await falsepass(root, ['report', trace, ...everyFormat, ...flags]);
+  expect(exitCode).toBe(0);
+  return { root, read: (name: string) => readFileSync(join(root, `out.${name}`), 'utf8') };
+}
+
+function sarifProblems(log: unknown) {
+  // The schema is written to draft 4, of which it uses nothing that later drafts dropped.
+  const ajv = addFormats(new Ajv({ strict: false, unicodeRegExp: false }));
+  const validate = ajv.compile({ ...sarifSchema, $schema: undefined, id: undefined });
+  return validate(log) ? [] : validate.errors;
+}
+
+it('exports a run in every format, valid, inert and without its secrets', async () => {
+  const { root, read } = await exported();
+  for (const name of formatNames) expect(read(name), name).not.toMatch(/a1b2c3d4|home\/someone/);
+
+  const sarif = JSON.parse(read('sarif'));
+  expect(sarifProblems(sarif)).toEqual([]);
+  expect(sarif.runs[0].results[0]).toMatchObject({
+    ruleId: 'dates/unsupported-date',
+    locations: [{ physicalLocation: { artifactLocation: { uri: 'my%20%3Cn%C3%B6te%3E.md' } } }],
+  });
+
+  expect(XMLValidator.validate(read('junit'))).toBe(true);
+  expect(read('junit')).toMatch(/<testsuite name="dates" tests="1" failures="1"/);
+
+  expect(read('markdown')).toContain('| 0 ⚠ **false pass** |');
+  expect(read('markdown')).not.toMatch(/[^\\]<img|[^\\]\]\(|@all|:\/\/example/);
+
+  const { spans } = JSON.parse(read('otlp')).resourceSpans[0].scopeSpans[0];
+  const ids = spans.map(({ spanId }) => spanId);
+  expect(new Set(ids).size).toBe(spans.length);
+  expect(spans.slice(1).every(({ parentSpanId }) => ids.includes(parentSpanId))).toBe(true);
+  const calls = spans.filter(({ name }) => name === 'chat scripted');
+  expect(calls).toMatchObject(
+    Array(3).fill({ kind: 3, traceId: expect.stringMatching(/^[\da-f]{32}$/) }),
+  );
+
+  expect(parseLabelledTrace(read('jsonl'), 'out').labels).toMatchObject([{ text: 'Seen.' }]);
+  expect((await falsepass(root, ['apply', 'out.jsonl'])).stderr).toMatch(/redacted/);
+});
+
+it('keeps the secrets when asked to', async () => {
+  expect((await exported('--no-redact')).read('jsonl')).toContain(key);
+});
+
+it('never exports a check that could not tell as a clean one', async () => {
+  const root = makeProject(noteProject);
+  const { exitCode } = await falsepass(root, [
+    'check',
+    'note.md',
+    '--sarif',
+    'o.sarif',
+    '--junit',
+    'o.xml',
+  ]);
+  const sarif = JSON.parse(readFileSync(join(root, 'o.sarif'), 'utf8'));
+  const junit = new XMLParser({ ignoreAttributes: false }).parse(readFileSync(join(root, 'o.xml')));
+
+  expect([exitCode, sarifProblems(sarif)]).toEqual([2, []]);
+  expect(sarif.runs[0].invocations[0].executionSuccessful).toBe(false);
+  expect(junit.testsuites.testsuite['@_errors']).toBe('1');
+  expect(sarifProblems({ ...sarif, runs: [{}] })).not.toEqual([]);
+});
