@@ -1,4 +1,4 @@
-import type { FromAudit, FromPage, PageName, ToPage } from './protocol';
+import type { FromPage, PageName, ToPage } from './protocol';
 
 /** Where a page gets its data and sends the user's requests: the editor, or an exported file. */
 export interface Host<Page extends PageName> {
@@ -6,7 +6,7 @@ export interface Host<Page extends PageName> {
   inEditor: boolean;
   /** Asks for the page's data. Returns a function that stops listening. */
   connect: (receive: (message: ToPage[Page]) => void) => () => void;
-  send: (message: FromPage[Page] | FromAudit) => void;
+  send: (message: FromPage[Page]) => void;
 }
 
 interface EditorApi {

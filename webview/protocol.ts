@@ -21,6 +21,8 @@ export type ToTimeline =
 export type FromTimeline =
   | { type: 'ready' }
   | { type: 'cancel' }
+  /** Settles the last claim of an audit by running the real anchors. */
+  | { type: 'verify' }
   | { type: 'preview'; attempt: number }
   | { type: 'apply'; attempt: number }
   /** `finding` indexes the attempt's `findings`. */
@@ -28,9 +30,6 @@ export type FromTimeline =
   | { type: 'repair'; attempt: number; finding: number }
   | { type: 'accept'; attempt: number; finding: number }
   | { type: 'offer'; offer: Exclude<Offer, 'apply'> };
-
-/** From the timeline of an audit: settle the last turn's claim by running the real anchors. */
-export type FromAudit = { type: 'verify' };
 
 /** What each page receives. A new page adds a line here, in `FromPage` and in `main.tsx`. */
 export interface ToPage {

@@ -33,5 +33,12 @@ export const commands: Record<string, Command> = {
   'falsepass.openTrace': async (file) => (await import('./traces/open-trace')).openTrace(file),
   'falsepass.replayTrace': async (file) => (await import('./traces/replay')).replayTrace(file),
 
+  'falsepass.exportTrace': async (file) => (await import('./share/export')).exportRun(file),
+
+  'falsepass.auditLastRun': async () => (await import('./agents/audit')).auditLastRun(),
+  'falsepass.auditTranscript': async (file) => (await import('./agents/audit')).auditChosen(file),
+  'falsepass.showContradictedClaim': async () =>
+    (await import('./agents/watch')).showContradictedClaim(),
+
   'falsepass.openExample': async () => (await import('./open-example')).openExample(),
 };

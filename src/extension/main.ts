@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { commands } from './commands';
+import { setting } from './settings';
 import { setExtensionContext } from './support/context';
 import { reporting } from './support/report';
 import { shutDown } from './support/shutdown';
@@ -29,6 +30,13 @@ export function activate(context: vscode.ExtensionContext): void {
       provideHover: async (document, position) =>
         (await import('./prose/live')).hoverFact(document, position),
     }),
+    vscode.lm.registerTool('falsepass_check', {
+      invoke: async ({ input }, token) =>
+        (await import('./agents/check-tool')).invokeCheckTool(input, token),
+    }),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('falsepass.watchAgents')) watchAgents();
+    }),
     vscode.workspace.onDidChangeTextDocument(({ document }) => checkProse(document)),
     vscode.workspace.onDidCloseTextDocument(checkProse),
     // What was saved may be a source, or the configuration.
@@ -37,6 +45,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.onDidChangeVisibleTextEditors(checkVisibleProse),
   );
   setImmediate(checkVisibleProse);
+  if (setting('watchAgents')) watchAgents();
 }
 
 export function deactivate(): Promise<void> {
@@ -50,6 +59,11 @@ async function provideCodeActions(
 ): Promise<vscode.CodeAction[]> {
   if (!diagnostics.some(({ source }) => source === 'Falsepass')) return [];
   return (await import('./problems/quick-fixes')).quickFixes(document, range);
+}
+
+function watchAgents(): void {
+  const isOn = setting('watchAgents') ?? false;
+  void reporting(async () => (await import('./agents/watch')).setWatching(isOn));
 }
 
 function checkProse(document: vscode.TextDocument): void {

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 /** The plain settings of the manifest. Those with no default there defer to `falsepass.json`. */
 interface Settings {
   checkAsYouType: boolean;
+  watchAgents: boolean;
   'cycle.mode': 'anchored' | 'unaided';
   'cycle.framing': string;
   'cycle.strategy': string;
@@ -13,7 +14,7 @@ interface Settings {
 
 export function setting<Key extends keyof Settings>(
   key: Key,
-  scope: vscode.Uri,
+  scope?: vscode.Uri,
 ): Settings[Key] | undefined {
   const value = vscode.workspace
     .getConfiguration('falsepass', scope)

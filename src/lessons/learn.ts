@@ -4,7 +4,7 @@ import { isError } from '../trace/findings';
 import type { Attempt, Run } from '../trace/run';
 import { languageOf } from '../workspace/language';
 import type { Project } from '../workspace/project';
-import { addEntries, type Failure } from './store';
+import { addEntries, readEntries, type Failure } from './store';
 
 const maxEvidenceLength = 600;
 
@@ -12,7 +12,12 @@ const maxEvidenceLength = 600;
 export async function learnFrom({ root, config }: Project, run: Run): Promise<void> {
   const { origin, planted } = run.header;
   if (!config.lessons.enabled || planted || (origin !== 'cycle' && origin !== 'audit')) return;
-  const failures = run.attempts.flatMap((attempt) => failuresOf(run, attempt));
+  // A transcript is audited again each time that it grows.
+  const earlier = origin === 'audit' ? await readEntries(root) : [];
+  const known = new Set(earlier.flatMap((entry) => (entry.type === 'failure' ? entry.id : [])));
+  const failures = run.attempts
+    .flatMap((attempt) => failuresOf(run, attempt))
+    .filter(({ id }) => !known.has(id));
   const used = new Set(run.attempts.flatMap(({ lessons }) => lessons.map(({ id }) => id)));
   await addEntries(root, [
     ...new Map(failures.map((failure) => [failure.id, failure])).values(),

@@ -1,13 +1,13 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Run } from '../../src/trace/run';
-import type { FromAudit, FromTimeline } from '../protocol';
+import type { FromTimeline } from '../protocol';
 
 export interface Timeline {
   run: Run;
   live: boolean;
   /** Absent where nothing may be done: in an exported file, or on another workspace's run. */
-  act?: (request: FromTimeline | FromAudit) => void;
+  act?: (request: FromTimeline) => void;
   /** Keeps element ids apart when a page shows more than one run. */
   idOf: (kind: 'attempt' | 'turn', index: number) => string;
 }

@@ -1,7 +1,8 @@
 import { MessageChannel, SHARE_ENV, Worker } from 'node:worker_threads';
+import * as vscode from 'vscode';
 import type { Observer } from '../../runs/requests';
 import { packageFile } from '../../support/package-file';
-import { logError } from '../support/report';
+import { inert, logError } from '../support/report';
 import { onShutdown } from '../support/shutdown';
 import { awaitAnswer } from './channel';
 import type { JobInput, JobName, JobNote, JobOrder, JobResult } from './jobs';
@@ -26,6 +27,7 @@ export async function runJob<Name extends JobName>(
     if ('call' in note) serve(note.call);
     else if ('trace' in note) observer.onTrace?.(note.trace);
     else if ('event' in note) observer.onEvent?.(note.event);
+    else if ('notice' in note) void vscode.window.showWarningMessage(inert(note.notice));
     else observer.onDelta?.(note.delta);
   });
   // Waiting for the job lets it end its processes and remove its scratch copy.

@@ -8,6 +8,7 @@ parentPort?.on('message', ({ name, input, port }: JobOrder) => {
   void answer<JobNote>(port, async (signal, notify) => {
     const observer: Observer = {
       signal,
+      onNotice: (notice) => notify({ notice }),
       onTrace: (trace) => notify({ trace }),
       onEvent: (event) => notify({ event }),
       onDelta: (delta) => notify({ delta }),

@@ -1,8 +1,11 @@
 import type { MessagePort } from 'node:worker_threads';
 import type { CheckRequest, Observer, RunRequest, Setting } from '../../runs/requests';
 import type { TestRequest } from '../../runs/write-test';
+import type { ExportRequest } from '../../share/export-trace';
+import type { AuditedTurn } from '../../trace/audit-fold';
 import type { Delta, TraceEvent } from '../../trace/events';
 import type { Run } from '../../trace/run';
+import type { AuditRequest } from './audit';
 import type { ProseRequest } from './check-prose';
 import type { ModelCall } from './lent-models';
 
@@ -25,6 +28,25 @@ export const jobs = {
   },
   async draftTest(request: TestRequest, { signal }: Observer) {
     return (await import('../../runs/write-test')).draftTest(request, signal);
+  },
+  async exportTrace(request: ExportRequest) {
+    await (await import('../../share/export-trace')).exportTrace(request);
+  },
+  async findTranscripts({ root, editorFolders }: { root: string; editorFolders: string[] }) {
+    return (await import('../../transcripts/locate')).findTranscripts(root, { editorFolders });
+  },
+  async audit(request: AuditRequest, { signal }: Observer) {
+    return (await import('./audit')).audit(request, signal);
+  },
+  async verifyClaim({ turn, ...setting }: Setting & { turn: AuditedTurn }, { signal }: Observer) {
+    await findTools();
+    return (await import('../../agents/verify')).verifyClaim(setting, turn, signal);
+  },
+  async checkForModel({ input, ...setting }: Setting & { input: unknown }, { signal }: Observer) {
+    await findTools();
+    const { checkTool, describeResults, runCheckTool } = await import('../../agents/check-tool');
+    const { results } = await runCheckTool(checkTool.inputSchema.parse(input), setting, signal);
+    return describeResults(results);
   },
   async checkProse(request: ProseRequest) {
     return (await import('./check-prose')).checkProse(request);
@@ -61,4 +83,8 @@ export interface JobOrder {
 }
 
 export type JobNote =
-  { trace: string } | { event: TraceEvent } | { delta: Delta } | { call: ModelCall };
+  | { trace: string }
+  | { event: TraceEvent }
+  | { delta: Delta }
+  | { notice: string }
+  | { call: ModelCall };

@@ -1,5 +1,6 @@
 import type { FromTimeline } from '../../../webview/protocol';
 import { UserError } from '../../support/errors';
+import { verifyNow } from '../agents/audit';
 import { acceptChange } from '../changes/accept';
 import { repair } from '../changes/repair';
 import { apply, preview } from '../cycle/apply';
@@ -13,6 +14,7 @@ type Action = Exclude<FromTimeline, { type: 'ready' | 'cancel' }>;
 export async function act(shown: ShownRun, action: Action): Promise<void> {
   const { place, path } = shown.context;
   if (!place) throw new UserError('This run is from another project, so it can only be read.');
+  if (action.type === 'verify') return verifyNow(shown, place);
   if (action.type === 'offer') return followUp(shown, place, action.offer);
 
   const { header, attempts } = shown.run;

@@ -4,7 +4,7 @@ import type { FromTimeline } from '../../../webview/protocol';
 const index = z.int().nonnegative();
 
 export const fromTimelineSchema: z.ZodType<FromTimeline> = z.union([
-  z.object({ type: z.enum(['ready', 'cancel']) }),
+  z.object({ type: z.enum(['ready', 'cancel', 'verify']) }),
   z.object({ type: z.enum(['preview', 'apply']), attempt: index }),
   z.object({ type: z.enum(['reveal', 'repair', 'accept']), attempt: index, finding: index }),
   z.object({

@@ -62,14 +62,15 @@ export async function targetOf(document: vscode.TextDocument): Promise<Target> {
     throw new UserError('Falsepass works on files. Save this text as a file, then try again.');
   }
   const isNamed = isAbsolute(uri.fsPath);
-  const place = await placeAround(isNamed ? dirname(uri.fsPath) : await folderForUntitled());
+  const place = await placeAround(isNamed ? dirname(uri.fsPath) : await fallbackFolder());
   const path = isNamed
     ? projectPath(place.folder, uri.fsPath)
     : `${uri.path}.${extensions[languageId] ?? languageId}`;
   return { document, path, place: isUntitled ? { ...place, untitled: { path, uri } } : place };
 }
 
-async function folderForUntitled(): Promise<string> {
+/** The first workspace folder or, in an empty window, a folder of the extension's own. */
+export async function fallbackFolder(): Promise<string> {
   const opened = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
   if (opened !== undefined) return opened;
   const own = vscode.Uri.joinPath(extensionContext().globalStorageUri, 'untitled');
