@@ -48,6 +48,7 @@ async function photograph(
     'workbench.colorTheme': theme,
     'workbench.activityBar.location': 'hidden',
     'editor.wordWrap': 'on',
+    '[markdown]': { 'editor.wordWrap': 'on' },
     'editor.occurrencesHighlight': 'off',
   };
   const window = await editor.openWindow({ open: root, settings, deviceScaleFactor: 1.5 });

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import picomatch from 'picomatch';
 import { escapePath } from 'tinyglobby';
 import { isTestFile } from '../../anchors/integrity/paths';
+import { isHeldBack } from '../../anchors/tests/held-back';
 import { UserError } from '../../support/errors';
 import { configFileName } from '../../workspace/config/config';
 import { setConfigField } from '../../workspace/config/edit';
@@ -24,8 +24,9 @@ export async function holdBack(given: unknown): Promise<void> {
   }
   if (!isTestFile(path))
     throw new UserError(`${path} is not a test file. Open the one to hold back.`);
-  const wider = heldBack.find((glob) => picomatch.isMatch(path, glob, { dot: true }));
-  if (wider) return tell(`${path} is already held back by "${wider}" in ${configFileName}.`);
+  if (isHeldBack(place.project.config, path)) {
+    return tell(`${path} is already held back by a pattern in ${configFileName}.`);
+  }
   await keep([...heldBack, pattern]);
   tell(`${path} is held back: no model sees it, and it runs once the other tests pass.`);
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { coveredFiles } from '../../anchors/file-patterns';
 import { UserError } from '../../support/errors';
 import { isInside, projectPath } from '../../workspace/project';
 import { sourceExtensions } from '../../workspace/sources/load';
@@ -26,9 +27,17 @@ export async function chooseSources(given: unknown): Promise<void> {
   await pickSources(target, paths);
 }
 
-/** Asks for sources if the text has none; ticking none is allowed. False if the user backs out. */
+/** Asks for sources if nothing else would check the text. False if the user backs out. */
 export async function ensureSources(target: Target): Promise<boolean> {
-  return (await sourcesOf(target)).origin !== 'none' || pickSources(target, []);
+  const hasSources = (await sourcesOf(target)).origin !== 'none';
+  return hasSources || (await hasRules(target)) || pickSources(target, []);
+}
+
+async function hasRules({ place: { project }, path }: Target): Promise<boolean> {
+  for (const { files } of project.config.rules) {
+    if ((await coveredFiles({ project, targets: [path] }, files)).length > 0) return true;
+  }
+  return false;
 }
 
 function sourcesOf({ place, path, document }: Target): Promise<SourceChoice> {

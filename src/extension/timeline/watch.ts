@@ -45,7 +45,7 @@ export async function watchRun(
     shown.end();
     setLive(key, undefined);
   }
-  if (!isOnScreen(shown)) void announce(shown);
+  void announce(shown);
 }
 
 export function liveRunOf(trace: string): ShownRun | undefined {
@@ -81,7 +81,14 @@ async function react(shown: ShownRun, place: Place, event: TraceEvent): Promise<
   }
 }
 
+/** Speaks only where the timeline cannot: it is out of sight, or the cure is another model. */
 async function announce(shown: ShownRun): Promise<void> {
-  const message = inert(`Falsepass: ${headlineOf(shown.run).sentence}`);
-  if (await vscode.window.showInformationMessage(message, 'Show Timeline')) showTimeline(shown);
+  const { run } = shown;
+  const message = inert(`Falsepass: ${headlineOf(run).sentence}`);
+  if (run.end?.stopReason === 'model-error' && run.header.origin === 'cycle') {
+    const wanted = await vscode.window.showErrorMessage(message, 'Choose a Model');
+    if (wanted) await vscode.commands.executeCommand('falsepass.chooseModel');
+  } else if (!isOnScreen(shown)) {
+    if (await vscode.window.showInformationMessage(message, 'Show Timeline')) showTimeline(shown);
+  }
 }

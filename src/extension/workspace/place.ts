@@ -1,9 +1,9 @@
-import { mkdir, realpath } from 'node:fs/promises';
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { appendFile, mkdir, realpath } from 'node:fs/promises';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Setting } from '../../runs/requests';
 import { UserError } from '../../support/errors';
-import { loadConfig } from '../../workspace/config/config';
+import { configFileName, loadConfig } from '../../workspace/config/config';
 import { isInside, projectPath, type Project } from '../../workspace/project';
 import { extensionContext } from '../support/context';
 import { rootFor } from './root';
@@ -73,14 +73,11 @@ export async function targetOf(document: vscode.TextDocument): Promise<Target> {
 export async function fallbackFolder(): Promise<string> {
   const opened = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
   if (opened !== undefined) return opened;
-  const own = vscode.Uri.joinPath(extensionContext().globalStorageUri, 'untitled');
-  await mkdir(own.fsPath, { recursive: true });
+  const own = join(extensionContext().globalStorageUri.fsPath, 'untitled');
+  await mkdir(own, { recursive: true });
   // Without a mark of its own, a repository in the user's home would be taken for the project.
-  await vscode.workspace.fs.writeFile(
-    vscode.Uri.joinPath(own, 'falsepass.json'),
-    Buffer.from('{}'),
-  );
-  return own.fsPath;
+  await appendFile(join(own, configFileName), '');
+  return own;
 }
 
 /** Paths come from traces and tools, so one that leaves the project has no address. */

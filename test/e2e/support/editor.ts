@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { chromium } from 'playwright-core';
 import { packageFile } from '../../../src/support/package-file';
+import { launchBrowser } from '../../support/browser';
 import { Workbench } from './workbench';
 
 export const codeServer = process.env.FALSEPASS_CODE_SERVER ?? 'code-server';
@@ -31,9 +31,17 @@ const quietSettings: Settings = {
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.tips.enabled': false,
   'editor.minimap.enabled': false,
+  '[markdown]': { 'editor.wordWrap': 'off' },
   'files.autoSave': 'off',
   'files.hotExit': 'off',
   'git.enabled': false,
+  'search.followSymlinks': false,
+  'remote.autoForwardPorts': false,
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'typescript.tsserver.useSyntaxServer': 'always',
+  // Animations cost a browser with no graphics card more than all the rest.
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
   'security.workspace.trust.enabled': false,
 };
 
@@ -69,14 +77,14 @@ export async function startEditor(): Promise<Editor> {
   const stopServer = (): void => void (server.pid && process.kill(-server.pid, 'SIGKILL'));
   process.once('exit', stopServer);
   const address = await addressOf(server);
-  const browser = await chromium.launch({ executablePath: await findChromium() });
+  const browser = await launchBrowser();
 
   return {
     vsix,
     async openWindow({ open, settings, deviceScaleFactor } = {}) {
       await writeFile(settingsFile, JSON.stringify({ ...quietSettings, ...settings }));
       const viewport = { width: 1440, height: 900 };
-      const page = await browser.newPage({ viewport, deviceScaleFactor });
+      const page = await browser.newPage({ viewport, deviceScaleFactor, reducedMotion: 'reduce' });
       page.setDefaultTimeout(60_000);
       await page.goto(`${address}?${queryFor(open)}`);
       await page.locator('.statusbar-item').first().waitFor();
@@ -98,10 +106,6 @@ async function packageExtension(vsix: string): Promise<void> {
     cwd: packageFile(),
     preferLocal: true,
   });
-}
-
-async function findChromium(): Promise<string> {
-  return (await execa('which', ['chromium'])).stdout;
 }
 
 function addressOf(server: Promise<unknown> & { all: Readable }): Promise<string> {
