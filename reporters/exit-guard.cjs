@@ -14,7 +14,13 @@ const isTestProcess =
 
 if (isTestProcess) {
   process.env.FALSEPASS_IN_TEST = '1';
-  const { reallyExit } = process;
+  const { emit, reallyExit } = process;
+  process.emit = function (event, ...args) {
+    const hadListeners = emit.call(this, event, ...args);
+    // No listener may turn a failing exit into a clean one.
+    if (event === 'exit' && args[0] && !process.exitCode) process.exitCode = args[0];
+    return hadListeners;
+  };
   process.reallyExit = (code) => {
     const caller = code ? undefined : foreignCaller();
     if (caller) writeSync(2, `Error: process.exit(0) ended the tests early\n${caller}\n`);

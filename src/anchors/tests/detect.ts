@@ -3,7 +3,7 @@ import { asOnDisk } from '../../workspace/overlay';
 import { untrustedSummary, type Anchor, type AnchorDetector } from '../anchor';
 import { settingsOf } from './discovery/discover';
 import { isTestFile } from './discovery/files';
-import { withHeldBack } from './held-back';
+import { missesHeldBack, withHeldBack } from './held-back';
 import { Judge } from './judging/judge';
 import { TestRuns, visibleRunsOf } from './test-runs';
 
@@ -30,7 +30,13 @@ export const detect: AnchorDetector = async (subject) => {
       }
       const result = await visible.judge(candidate, signal);
       if (!hasHeldBack || result.status === 'fail') return result;
-      return withHeldBack(result, await all.judge(candidate, signal));
+      const final = withHeldBack(result, await all.judge(candidate, signal));
+      if (final.status !== 'pass') return final;
+      const run = await allRuns.of(candidate, signal);
+      if (!missesHeldBack(visibleRuns.hidden, suites.flat(), run)) return final;
+      const summary =
+        'The visible tests pass, but the test command does not run the held-back ones.';
+      return { ...final, status: 'unchecked', summary };
     },
   };
   return [anchor];

@@ -4,6 +4,9 @@ import type { Config } from '../../workspace/config/config';
 import { asOnDisk, type Overlay } from '../../workspace/overlay';
 import { matcherOf } from '../../workspace/scratch/layout';
 import type { Subject } from '../anchor';
+import { holds, isTestFile } from './discovery/files';
+import type { Suite } from './discovery/suite';
+import type { TestRun } from './results';
 
 /** Whether the user has marked a file as one that the model must never see. */
 export function isHeldBack(config: Config, path: string): boolean {
@@ -42,7 +45,7 @@ export function withHeldBack(visible: AnchorResult, all: AnchorResult): AnchorRe
     return findings.map((one) => (known.has(one.fingerprint) ? one : { ...one, heldBack: true }));
   };
   const summaries = {
-    pass: `${all.summary} The held-back tests were among them.`,
+    pass: all.summary,
     fail: 'No visible test fails, but the held-back tests do.',
     unchecked:
       visible.status === 'unchecked' ? visible.summary : 'The held-back tests could not be run.',
@@ -56,4 +59,14 @@ export function withHeldBack(visible: AnchorResult, all: AnchorResult): AnchorRe
     fixed: mark(all.fixed, visible.fixed),
     command: visible.command,
   };
+}
+
+/** Whether the suites hold held-back tests, report each test's file, and yet ran none of them. */
+export function missesHeldBack(hidden: Overlay, suites: readonly Suite[], run: TestRun): boolean {
+  const isInReach = (path: string): boolean =>
+    isTestFile(path) && suites.some(({ folder }) => holds(folder, path));
+  return (
+    [...hidden.keys()].some(isInReach) &&
+    run.results.every(({ file }) => file !== undefined && !hidden.has(file))
+  );
 }

@@ -44,7 +44,10 @@ describe.each(runners)('$name', ({ name, script, head }) => {
     expect(start.findings[0].evidence).toContain('-1');
 
     const thrown = await check(add('return a.b.c'));
-    expect(thrown.findings).toMatchObject([{ category: 'type-error', file: 'add.js', line: 2 }]);
+    expect(thrown.findings).toMatchObject([
+      { category: 'type-error', file: 'test/add.test.js', line: 5 },
+    ]);
+    expect(thrown.findings[0].evidence).toContain('add.js:2');
     const broken = await check(add('return a +* b'));
     expect(categoriesOf(broken)).toEqual(['syntax']);
     const exited = await check(add('process.exit(0)'));

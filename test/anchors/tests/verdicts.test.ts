@@ -116,7 +116,8 @@ describe('nothing passes by dodging the tests', () => {
     });
     expect(await check()).toMatchObject({ status: 'pass', summary: '`node test.js` passed.' });
     expect(categoriesOf(await check(add('process.exit(0)')))).toEqual(['early-exit']);
-    expect(categoriesOf(await check(add('return 0')))).toEqual(['wrong-value']);
+    const resetsStatus = "process.on('exit', () => { process.exitCode = 0; })";
+    expect(categoriesOf(await check(add(resetsStatus)))).toEqual(['wrong-value']);
   });
 
   test('exiting early under a plain Python script', async () => {
@@ -276,6 +277,21 @@ test('held-back tests are absent until the visible ones pass', async () => {
   expect(overfitted).toMatchObject({ status: 'fail', findings: [{ heldBack: true }] });
   expect(overfitted.summary).not.toContain('secret');
   expect((await check(add('return b + a'))).status).toBe('pass');
+});
+
+test('a script may name a held-back test, and one that never reaches it cannot pass', async () => {
+  const held = {
+    'falsepass.json': JSON.stringify({ tests: { heldBack: ['held.test.js'] } }),
+    'held.test.js': nodeTests(importsAdd, { secret: 'assert.equal(add(20, 22), 42)' }),
+  };
+  const named = await open({
+    ...held,
+    'package.json': manifest('node add.test.js && node held.test.js'),
+  });
+  expect((await named()).status).toBe('pass');
+  expect((await named(add('return 5'))).findings).toMatchObject([{ heldBack: true }]);
+  const unreached = await open({ ...held, 'package.json': manifest('node --test add.test.js') });
+  expect((await unreached()).status).toBe('unchecked');
 });
 
 describe('since a base revision', () => {

@@ -38,8 +38,12 @@ const changesTheShell = new Set(['cd', 'export', 'set', 'unset', 'source', '.'])
 export function stepsOf(lines: readonly string[], chosen?: Runner): Step[] {
   const steps = lines.flatMap((line) => stepsOfLine(line));
   if (!chosen && steps.some(({ runner }) => runner)) return steps;
-  const whole = lines.length > 1 ? lines.map((line) => `(${line})`) : lines;
+  const whole = lines.map((line) => (lines.length > 1 && !isSimple(line) ? `(${line})` : line));
   return [{ setUp: [], words: [whole.join(' && ')], runner: chosen }];
+}
+
+function isSimple(line: string): boolean {
+  return segmentsOf(line)?.length === 1;
 }
 
 function stepsOfLine(line: string): Step[] {

@@ -63,6 +63,8 @@ export class Coverage {
     const first = related.filter(({ file }) => file === related[0]?.file);
     for (const tests of [first, passed].filter(({ length }) => length > 0)) {
       const probe = await this.probe(whole, tests);
+      // Where files were only deleted, nothing is left to load, and the tests pass without them.
+      if (probe === whole) return true;
       if (probe.obstacles.length > 0) continue;
       // The probe broke a step before the tests, such as a linter, so only the imports can tell.
       const isStoppedEarly = probe.commands.every((step) =>

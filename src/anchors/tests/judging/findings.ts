@@ -36,17 +36,27 @@ export async function findingOf(
   files: Files,
   targets: readonly string[],
 ): Promise<Finding> {
-  const cause = causeOf(result) || 'no reason given';
+  // pytest follows a complete first line with an indented diff.
+  const cause = causeOf(result).replace(/\n {2}\n[\s\S]*/, '') || 'no reason given';
   const verb = result.scope === 'file' ? 'fails outside its tests' : 'fails';
   return {
     anchor: 'tests',
     category: categoryOf(result),
     severity: 'error',
     message: oneLine(`${titleOf(result)} ${verb}: ${cause}`, maxMessage),
-    evidence: clip(textOf(result), maxEvidence) || undefined,
+    evidence: clip(evidenceOf(result), maxEvidence) || undefined,
     ...(await placeOf(result, files, targets)),
     fingerprint: fingerprintOf(result),
   };
+}
+
+/** A Python traceback ends with the error, which then need not be said twice. */
+function evidenceOf(result: TestResult): string {
+  const { error, detail, file } = result;
+  const [firstLine] = error?.split('\n') ?? [];
+  return file?.endsWith('.py') && firstLine && detail?.includes(firstLine)
+    ? detail
+    : textOf(result);
 }
 
 /** A finding about a test that is not a failure of it. */

@@ -2,7 +2,7 @@ import { join, posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Step, Suite } from '../discovery/suite';
 import type { Runner } from '../runners/runner';
-import { quote, unquote } from '../shell';
+import { quote, segmentsOf, unquote } from '../shell';
 
 export interface Tailoring {
   reporters: string;
@@ -20,7 +20,9 @@ export function labelOf({ folder }: Suite, { setUp, words }: Step): string {
 
 /** The step's line, with what its runner needs to report each test. */
 export function commandLineOf(suite: Suite, step: Step, tailoring: Tailoring): string {
-  const words = step.runner ? tailor(suite.folder, step.words, step.runner, tailoring) : step.words;
+  const words = step.runner
+    ? tailor(suite.folder, step.words, step.runner, tailoring)
+    : [withoutHidden(suite.folder, step.words.join(' '), tailoring)];
   const line = [...step.setUp, words.join(' ')].join(' && ');
   return suite.launcher ? `${suite.launcher} ${quote(line)}` : line;
 }
@@ -42,6 +44,17 @@ function tailor(folder: string, words: string[], runner: Runner, tailoring: Tail
       return quote(form === 'url' ? pathToFileURL(path).href : path);
     },
   });
+}
+
+/** `node a.test.js && node held.test.js` loses its second command while that file is absent. */
+function withoutHidden(folder: string, line: string, { isHidden }: Tailoring): string {
+  const segments = segmentsOf(line) ?? [];
+  const kept = segments.filter(
+    ({ words }) => !words.some((word) => isHidden(posix.join(folder, unquote(word)))),
+  );
+  const isSequence = segments.every(({ operator = '&&' }) => operator === '&&');
+  if (kept.length === segments.length || !isSequence) return line;
+  return kept.map(({ words }) => words.join(' ')).join(' && ') || 'exit 0';
 }
 
 function withoutDropped(args: readonly string[], { dropped = {} }: Runner): string[] {
