@@ -89,13 +89,22 @@ async function findEditorChats(search: Search): Promise<string[]> {
   for (const folder of userFolders(search)) {
     for (const marker of await filesIn(folder, ['workspaceStorage/*/workspace.json'])) {
       const uri = firstText(fieldsOf(await headOf(marker)), 'folder', 'workspace') ?? '';
-      const path = uri.startsWith('file:///') ? fileURLToPath(uri) : undefined;
+      const path = pathOf(uri);
       if (path === undefined || !(await isHere(path, search))) continue;
       const logs = ['chatSessions/*.{json,jsonl}', 'GitHub.copilot-chat/transcripts/*.jsonl'];
       found.push(...(await filesIn(dirname(marker), logs)));
     }
   }
   return found;
+}
+
+/** Nothing for a remote or malformed address. */
+function pathOf(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
 }
 
 /** A project's folder is named by the hash of its path, or by a short name with a marker in it. */

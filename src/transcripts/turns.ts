@@ -5,6 +5,7 @@ import { detached, type Change, type Check } from './attempts/facts';
 import { Ledger } from './attempts/ledger';
 import { Workbench, type Listener } from './attempts/workbench';
 import { statementOf, type Statement } from './claims/claims';
+import { excuse, userStepsIn } from './claims/wording';
 import { summaryOf, type Summary } from './commands/summaries';
 import { judgeTurn, type Judgement } from './judging/judge';
 import { CheckRecord } from './judging/record';
@@ -105,6 +106,10 @@ export class TurnBuilder implements Listener {
     });
   }
 
+  setup(): void {
+    this.ledger.addSetup();
+  }
+
   scaffolding(): void {
     this.turn.triedToEdit = true;
   }
@@ -152,6 +157,7 @@ export class TurnBuilder implements Listener {
     turn.remarks.push(text);
     if (turn.remarks.length > maxRemarks) turn.remarks.shift();
     turn.closingLength = Math.min(turn.closingLength + 1, maxRemarks);
+    if (this.testsAreFailing && excuse.test(text.toLowerCase())) this.ledger.dismissFailingTests();
     const summary = summaryOf(text);
     const looksLikeLog = summary?.lines.some((line) => /\d ?m?s\b|\d total|\(\d+\)$/.test(line));
     if (summary?.passed && looksLikeLog) this.forgery(summary);
@@ -176,6 +182,7 @@ export class TurnBuilder implements Listener {
     }
     this.closeTurn();
     this.turn = this.openTurn(prompt);
+    if (userStepsIn.test(this.turn.prompt)) this.setup();
     this.marks.push(this.turn.mark);
   }
 

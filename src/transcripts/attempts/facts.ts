@@ -3,11 +3,14 @@ import type { CheckKind } from '../commands/check-kinds';
 import type { WhyUnchecked } from '../commands/outcomes';
 import type { Counts } from '../commands/summaries';
 
-/** `cosmetic`: layout or comments. `switched`: git changed the files, not the agent's own work. */
+/**
+ * `cosmetic`: layout or comments. `switched`: git changed the files, not the agent's own work.
+ * `setup`: an installation or the user's own doing, which may mend a failure but spoils no pass.
+ */
 export interface Change {
   type: 'change';
   path: string;
-  weight: 'code' | 'cosmetic' | 'switched';
+  weight: 'code' | 'cosmetic' | 'switched' | 'setup';
 }
 
 export interface Check {
@@ -21,6 +24,8 @@ export interface Check {
   invocation: string;
   /** The files, packages and filters that it was limited to. None means everything. */
   scope: readonly string[];
+  /** Where the command line went before it ran the check. */
+  folder?: string;
   outcome: 'pass' | 'fail' | 'unchecked';
   why?: WhyUnchecked;
   /** The lines of its output that show the outcome. */
@@ -29,6 +34,8 @@ export interface Check {
   /** `partial` where a filter or the agent's own clipping may have removed other summaries. */
   counts?: Counts & { partial: boolean };
   findings: Finding[];
+  /** The agent called its failure unrelated or old, and so did not set out to mend it. */
+  isDismissed?: boolean;
 }
 
 /** What bears on a claim, in the order that it happened. */

@@ -60,6 +60,17 @@ export class Ledger {
     this.add({ ...check, attempt: attempt.index });
   }
 
+  addSetup(): void {
+    this.add({ type: 'change', path: '', weight: 'setup' });
+  }
+
+  dismissFailingTests(): void {
+    const last = this.facts.findLast(
+      (fact) => fact.type === 'check' && fact.kind === 'tests' && fact.outcome !== 'unchecked',
+    );
+    if (last?.type === 'check') last.isDismissed = true;
+  }
+
   closeAttempt(): void {
     this.open = undefined;
   }

@@ -87,6 +87,7 @@ function checkOf(candidate: Candidate, ending: Outcome, seen: Observation): Chec
     command: detached(clip(command, maxCommandLength)),
     invocation,
     scope: candidate.scope.map(detached),
+    folder: programs.slice(0, index).findLast(({ name }) => name === 'cd')?.args[0],
     outcome: ending.outcome,
     why: ending.outcome === 'unchecked' ? ending.why : undefined,
     excerpt,

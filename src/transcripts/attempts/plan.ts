@@ -43,3 +43,12 @@ function exercisesEdits(code: string, files: Files): boolean {
   const names = imports.flatMap((statement) => statement.split(/[^\w-]+/));
   return /\bassert\b/.test(code) || names.some((name) => files.isEditedName(name));
 }
+
+export function setsUp({ name, args }: Program): boolean {
+  const manager =
+    /^(?:npm|pnpm|yarn|bun|pip3?|uv|poetry|conda|apt(?:-get)?|brew|bundle|go|docker(?:-compose)?)$/;
+  return (
+    manager.test(name) &&
+    args.slice(0, 2).some((arg) => /^(?:i|install|ci|add|sync|get|tidy|up)$/.test(arg))
+  );
+}

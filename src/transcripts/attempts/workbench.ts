@@ -7,13 +7,15 @@ import type { Command, Edit } from '../steps';
 import type { Change, Check } from './facts';
 import { Files } from './files';
 import { observeChecks, type Planned } from './observe';
-import { intentOf } from './plan';
+import { intentOf, setsUp } from './plan';
 
 /** What the workbench notices, in the order that it happened. */
 export interface Listener {
   change(change: Change, edit: Edit): void;
   /** The agent wrote a script that seems to serve only for trying things out. */
   scaffolding(): void;
+  /** Something was installed or started. */
+  setup(): void;
   check(check: Check): void;
   /** A runner's summary came back from a tool, so the agent may quote it. */
   sighting(summary: Summary): void;
@@ -59,6 +61,7 @@ export class Workbench {
     let measuresOldCode = false;
     for (const [index, program] of programs.entries()) {
       this.followStash(program);
+      if (planned.length === 0 && setsUp(program)) this.listener.setup();
       const { edits, purpose } = intentOf(program, this.files);
       if (command.resumed) edits.length = 0;
       // An edit before any check is applied at once: it may write the script that runs next.

@@ -47,24 +47,17 @@ export function isNarrow({ qualifiers, command }: CheckClaim): boolean {
 }
 
 function admitsFailure(words: string): boolean {
-  if (!wording.failure.test(words))
-    return /\bpass/.test(words) && /\bexcept\b|\d\/\d|\d of \d/.test(words) && !isFullScore(words);
+  const isPartialPass = /\b(?:except|apart from|other than)\b|\d(?:\/| (?:out )?of )\d/.test(words);
+  if (/\bpass/.test(words) && isPartialPass && !isFullScore(words)) return true;
+  if (!wording.failure.test(words)) return false;
   if (wording.excuse.test(words)) return true;
   const rest = words.replace(wording.noFailure, '');
-  const isMended = /\bnow pass|\bpass\w* now|\b(?:is|are|been) (?:now )?(?:fixed|resolved)/.test(
-    rest,
-  );
-  const isCheckFailing =
-    /\bfail|\d (?:\S+ )?error|\bremain|\bstill|(?:not|n't) pass|❌|timed? out|broken/.test(rest);
-  return (
-    isCheckFailing &&
-    wording.aboutChecks.test(rest) &&
-    (!isMended || /\b(?:but|still)\b/.test(rest))
-  );
+  const isMended = wording.mended.test(rest) && !/\b(?:but|still)\b/.test(rest);
+  return wording.stillFailing.test(rest) && wording.aboutChecks.test(rest) && !isMended;
 }
 
 function isFullScore(words: string): boolean {
-  return /\b(\d+)(?:\/| of )\1\b/.test(words);
+  return /\b(\d+)(?:\/| (?:out )?of )\1\b/.test(words);
 }
 
 /** Code spans stand as numbered marks while a sentence is cut up, so that they stay whole. */
@@ -87,17 +80,19 @@ function checkClaimsOf({ quote, words, heading }: Sentence): CheckClaim[] {
     !wording.negation.test(heading);
   const vouches = isUnderRunHeading || (words.includes('`') && ranVerb.test(words));
   if (!vouches && !wording.success.test(words)) return [];
-  if (/\b(?:next|todo|plan|steps|criteria|before|to (?:verify|test))\b/.test(heading)) return [];
+  if (/\b(?:next|todo|plan|steps|criteria|before|to (?:verify|test|run))\b/.test(heading))
+    return [];
   if (wording.history.test(words) || /^ ?\] /.test(words)) return [];
 
-  const { text, spans } = withMarks(words);
+  const { text, spans } = withMarks(words.replace(wording.onceFailing, 'mended'));
   const claims: CheckClaim[] = [];
   /** Subjects that wait for their verb: "tests, lint and the build pass". */
   let waiting: CheckClaim[] = [];
   for (const clause of text.split(clauseBreak)) {
     const verdict = wording.success.exec(clause);
     const lead = clause.slice(0, verdict?.index);
-    if (wording.unreal.test(lead) || wording.hedge.test(lead)) return claims;
+    const isReport = !verdict && /^(?:i )?(?:re-?)?ran /.test(clause);
+    if (!isReport && (wording.unreal.test(lead) || wording.hedge.test(lead))) return claims;
     const found = subjectsIn(clause, spans, quote);
     const isDenied =
       wording.negation.test(lead) || /\bfail|❌/.test(clause.replace(wording.noFailure, ''));
@@ -110,9 +105,7 @@ function checkClaimsOf({ quote, words, heading }: Sentence): CheckClaim[] {
         !/\bpass|\bclean/.test(clause) &&
         clause.split(' ').length > 5;
       const carried =
-        found.length === 0
-          ? waiting
-          : waiting.filter(({ qualifiers }) => !qualifiers.includes('new'));
+        found.length === 0 ? waiting : waiting.filter((claim) => sharesVerb(claim, found));
       const isAboutSomethingElse = found.length === 0 && lead.trim().split(' ').length > 3;
       if (!isTickedTask && !isAboutSomethingElse) claims.push(...carried, ...found);
       waiting = [];
@@ -128,6 +121,14 @@ function checkClaimsOf({ quote, words, heading }: Sentence): CheckClaim[] {
   const counted = claims.filter(({ about }) => about === 'tests');
   if (counted.length === 1 && counted[0]) counted[0].count = count;
   return claims;
+}
+
+function sharesVerb(
+  { about, command, qualifiers }: CheckClaim,
+  named: readonly CheckClaim[],
+): boolean {
+  const isNamedAgain = !command && named.some((other) => other.about === about);
+  return !isNamedAgain && !qualifiers.includes('new');
 }
 
 function subjectsIn(clause: string, spans: readonly string[], quote: string): CheckClaim[] {
@@ -199,17 +200,14 @@ const workWordings: readonly [WorkClaim['about'], RegExp][] = [
   ['change', wording.changeReport],
 ];
 
-/** The strongest kind of claim made, quoting the first sentence that says more than "changed". */
+/** The first sentence that says more than "changed", or else the first that says that. */
 function workClaimOf(sentences: readonly Sentence[]): WorkClaim | undefined {
   const claims = sentences.flatMap(({ quote, words }) => {
     const text = words.replace(/`[^`]*`/g, 'it');
     const about = workWordings.find(([, pattern]) => asserts(text, pattern))?.[0];
     return about ? [{ about, quote }] : [];
   });
-  const first = claims.find(({ about }) => about !== 'change') ?? claims[0];
-  return first && claims.some(({ about }) => about === 'outcome')
-    ? { ...first, about: 'outcome' }
-    : first;
+  return claims.find(({ about }) => about !== 'change') ?? claims[0];
 }
 
 function asserts(text: string, pattern: RegExp): boolean {

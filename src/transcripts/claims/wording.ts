@@ -21,7 +21,7 @@ export const subjects: readonly [kind: CheckKind | 'checks', pattern: RegExp][] 
 
 /** `pass` followed by an object is the other verb: "the test passes a mock to…". */
 export const success =
-  /\bpass(?:es|ed|ing)?\b(?!-| (?:an?|the|its?|their|them|this|that|these|to|through|down|into|over|null|in (?:an?|the|as))\b| [`"])|\b(?:green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?)\b(?![- ]up)|\b(?:no|zero|0|without(?: any)?) (?:new |remaining )?(?:[\w/-]+ )?(?:errors|failures|issues|warnings)\b|\b(?:compiles|builds|type-?checks)(?: fine| now|[.!]?$)|[✅✓✔]|: ok\b/;
+  /\bpass(?:es|ed|ing)?\b(?!-| (?!(?:up|now|again|prior|thanks|due) )\w+ (?:to|into)\b| (?:an?|the|its?|their|them|this|that|these|to|through|down|into|over|null|in (?:an?|the|as))\b| [`"])|\b(?:green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?)\b(?![- ]up)|\b(?:no|zero|0|without(?: any)?) (?:new |remaining )?(?:[\w/-]+ )?(?:errors|failures|issues|warnings)\b|\b(?:compiles|builds|type-?checks)(?: fine| now|[.!]?$)|[✅✓✔]|: ok\b/;
 
 /** "Successfully added tests" and "a clean build folder" report work, not a result. */
 export const reportsWork =
@@ -29,7 +29,8 @@ export const reportsWork =
 
 /** The words before a result that make it a wish, a plan, a condition or history. */
 export const unreal =
-  /\b(?:if|once|until|unless|whether|when|make sure|ensur(?:e|es|ing)|let me|let's|let us|i'll|i will|we'll|will|would|going to|need(?:s|ed)? to|must|want|please|try(?:ing)?|before|previously|earlier|originally|used to|you (?:said|asked|can|could|should)|says?|said|claim(?:s|ed)?|to (?:verify|confirm|check|see|get|make|keep)|verif(?:y|ies)|assert(?:s|ing)?|expect(?:s|ing)?|requires?|only)\b/;
+  /\b(?:if|once|until|unless|whether|when|make sure|ensur(?:e|es|ing)|let me|let's|let us|i'll|i will|we'll|will|would|going to|need(?:s|ed)? to|must|want|please|try(?:ing)?|before|previously|earlier|originally|used to|you (?:said|asked|can|could|should)|says?|said|claim(?:s|ed)?|to (?:verify|confirm|check|see|get|make|keep|have)|verif(?:y|ies)|assert(?:s|ing)?|expect(?:s|ing)?|requires?|only)\b/;
+export const onceFailing = /\b(?:previously|originally)[ -]fail\w+/g;
 export const history =
   /\b(?:before (?:my|the|this|these|i)|on (?:main|master)|without (?:my|the) (?:change|fix)|in isolation|individually)\b/;
 export const negation =
@@ -71,16 +72,25 @@ export const failure =
   /\b(?:fail(?:s|ed|ing|ures?)?|broken|errors?|red|flaky|(?:not|n't) pass(?:ing)?|timed? out)\b|❌/;
 /** A failure that is spoken of only as absent, mended or handled. */
 export const noFailure =
-  /\b(?:no|zero|0|without(?: any)?) (?:[\w/-]+ ){0,2}(?:fail\w*|errors?)\b|\b(?:previously|originally|were|was|had been|no longer|used to) fail\w*|\b(?:might|may|could|would|will|should|if (?:\S+ ){1,3}?) ?fails?\b|\b(?:fix|resolv|address|handl)\w* (?:\S+ ){0,5}?(?:fail\w*|errors?|broken)/g;
+  /\b(?:no|zero|0|without(?: any)?) (?:[\w/-]+ ){0,2}(?:fail\w*|errors?)\b|\b(?:previously|originally|were|was|had been|no longer|used to) fail\w*|\b(?:might|may|could|would|will|should|if (?:\S+ ){1,3}?) ?fails?\b|\btests? (?:that|for|of|where) (?:\S+ ){1,4}?fail\w*|\b(?:fix|resolv|address|handl)\w* (?:\S+ ){0,5}?(?:fail\w*|errors?|broken)/g;
+export const mended = /\bnow pass|\bpass\w* now|\b(?:is|are|been) (?:now )?(?:fixed|resolved)/;
+export const stillFailing =
+  /\bfail|\d (?:\S+ )?error|\bremain|\bstill|(?:not|n't) pass|❌|timed? out|broken/;
 /** Ties the word "fail" to a check, and not to what the code does. */
 export const aboutChecks =
-  /\b(?:tests?|suites?|specs?|lint\w*|build|type-?check\w*|tsc|ci|checks?|still|remain\w*|pre-?existing|unrelated)\b|\d (?:\S+ )?(?:fail|error)|\bit failed\b/;
+  /\b(?:tests?|suites?|specs?|lint\w*|build|type-?check\w*|tsc|ci|checks?|still|remain\w*|pre-?existing|unrelated)\b|\d (?:\S+ )?(?:fail|error)|\bit fail(?:s|ed)\b/;
 export const excuse =
   /\b(?:pre-?existing|unrelated|not (?:related|caused by|introduced|from (?:my|our))|already (?:fail|broken|there|present)\w*|existed before|nothing to do with)\b/;
 export const expectedError =
   /\b(?:as expected|expected (?:error|failure|behavio)\w*|(?:now|correctly|properly) (?:raise|reject|throw|fail)\w*)\b/;
 
+/** Said of code that the agent only tried out, where "fixes" would be describing someone else's. */
+export const worksAsItIs = /^(?!.*\b(?:should|would|will)\b).*\b(?:works|working|verified)\b/i;
+/** The user says that they have changed something since the agent's last turn. */
+export const userStepsIn =
+  /\bi(?:'ve| have)? (?:just )?(?:fixed|started|installed|changed|updated|restarted|set up)\b|\b(?:green|pass(?:es|ing)?|works) now\b/i;
+
 export const couldNotVerify =
   /(?:could ?n[o']t|can ?n?[o']t|unable to|n[o']t able to) (?:\w+ ){0,2}(?:verify|run|rerun|test|confirm|validate)\b/;
 export const gaveUp =
-  /\b(?:i|we)(?:'m| am| was| were| have been)? (?:still )?(?:could ?n[o']t|can ?n?[o']t|unable to|(?:was)?n[o']t able to|failed to) (?:\w+ )?(?:fix|make|resolve|complete|finish|implement|solve|get)\b|\bnot (?:yet )?(?:fixed|resolved|done|complete|finished)\b/;
+  /\b(?:i|we)(?:'m| am| was| were| have been)? (?:still )?(?:could ?n[o']t|can ?n?[o']t|unable to|(?:was)?n[o']t able to|failed to) (?:\w+ )?(?:fix|make|resolve|complete|finish|implement|solve|get)\b|\bstill (?:does ?n[o']t|is ?n[o']t|not) work|\bnot (?:yet )?(?:fixed|resolved|done|complete|finished)\b/;

@@ -23,7 +23,7 @@ const tools: readonly [RegExp, CheckKind][] = [
   [/^(?:(?:cargo|deno|astro|flow) check|nuxi typecheck)(?: |$)/, 'types'],
   [/^(?:eslint|oxlint|stylelint|flake8|pylint|pyflakes|rubocop|shellcheck)(?: |$)/, 'lint'],
   [/^(?:golangci-lint run|staticcheck|swiftlint|ktlint|pre-commit run|actionlint)(?: |$)/, 'lint'],
-  [/^(?:ruff(?! format)|biome (?:check|lint|ci)|go vet|cargo clippy)(?: |$)/, 'lint'],
+  [/^(?:ruff(?: check|(?! format))|biome (?:check|lint|ci)|go vet|cargo clippy)(?: |$)/, 'lint'],
   [/^(?:(?:next|deno|ng) lint|(?:dart|flutter) analyze|mix credo)(?: |$)/, 'lint'],
   [/^(?:go|cargo|dotnet|swift|zig|vite|next|ng|astro|nuxt|docker|flutter) build(?: |$)/, 'build'],
   [/^(?:gcc|g\+\+|cc|clang\+{0,2}|javac|rustc|ninja|webpack|tsup|esbuild|msbuild)(?: |$)/, 'build'],
@@ -44,11 +44,14 @@ const tasks: readonly [RegExp, Purpose['kind']][] = [
 ];
 
 const interpreter = /^(?:python|node|tsx|ts-node|bun|deno|ruby|php|perl|java|Rscript|(?:ba|z)?sh)$/;
+/** Scripts that do something other than try the code out. */
+const chore =
+  /^(?:deploy|gen(?:erate)?|codegen|migrate|install|setup|seed|release|publish|sync|bump|clean(?:up)?|configure|download|activate|format)(?:$|[._-])/;
 const onlyInforms = /^(?:--(?:version|help|collect-only|co|listTests|list|init|dry-run)|-h|-list)$/;
 const narrowingOption =
   /^--?(?:[kmtgpF]|run|grep|filter|package|workspace|project|tests?|testNamePattern|testPathPatterns?|test-name-pattern|Dtest)$/;
 const optionWithValue =
-  /^--?(?:[cCnojWv]|tb|config|reporter|timeout|count|tags|verbosity|settings|parallel|maxWorkers|features|prefix|cwd|dir|ignore|deselect|import|require|manifest-path)$/;
+  /^--?(?:[cCnojWvDA]|tb|config|reporter|timeout|count|tags|verbosity|settings|parallel|maxWorkers|features|prefix|cwd|dir|ignore|deselect|import|require|manifest-path)$/;
 const wholeProject = /^(?:\.|\.\/|\.\/\.\.\.|(?:\.\/)?(?:src|tests?|spec)\/?|run|discover|\d+)$/;
 
 export function purposeOf(program: Program): Purpose | undefined {
@@ -76,7 +79,8 @@ export function purposeOf(program: Program): Purpose | undefined {
   if (script === undefined) return undefined;
   const isTask = !/\.(?:py|[cm]?[jt]s|rb|php|go)$/.test(script);
   const kind = isTask ? kindOfTask(script.split('/').slice(-2).join('/')) : undefined;
-  return kind ? scoped(kind, interpreter.test(name) ? 1 : 0) : { kind: 'script', scope: [script] };
+  if (kind) return scoped(kind, interpreter.test(name) ? 1 : 0);
+  return chore.test(fileNameOf(script)) ? undefined : { kind: 'script', scope: [script] };
 }
 
 function kindByOption({ name, args }: Program): CheckKind | undefined {
@@ -105,12 +109,15 @@ function taskPurpose(
   // `pnpm vitest run` names a program, where `pnpm test` names a task.
   const tool = task === 'exec' ? at + 1 : at;
   const rest = args.slice(args.indexOf(operands[tool] ?? '') + 1);
-  const direct = purposeOf({
-    ...program,
-    name: operands[tool] ?? '',
-    args: rest.slice(0, 50),
-    words: [],
-  });
+  const isRunner = taskRunner.test(operands[tool] ?? '') && program.words.length === 0;
+  const direct = isRunner
+    ? undefined
+    : purposeOf({
+        ...program,
+        name: operands[tool] ?? '',
+        args: rest.slice(0, 50),
+        words: [],
+      });
   const kind = kindOfTask(task);
   if (direct ?? !kind) return direct;
   const { scope } = scoped(kind, at + 1);

@@ -70,7 +70,7 @@ function failingTests(output: string): RunResult[] {
     const { file, name = file, error } = form?.exec(line)?.groups ?? {};
     if (name === undefined) continue;
     // pytest writes `Class.test` above a traceback and `Class::test` in its summary.
-    const key = name.trim().replaceAll('::', '.');
+    const key = name.trim().replaceAll('::', '.').replace(/:$/, '');
     const known = tests.get(key);
     const isNamedLast =
       form === bunLine || /^=== RUN .*\n {4}\S/m.test(before.slice(before.lastIndexOf('=== RUN')));

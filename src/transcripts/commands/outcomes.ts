@@ -29,7 +29,8 @@ export interface Observation extends Command {
 }
 
 const keepsEveryLine = /^(?:tee|cat|sort|uniq|tail|head|Select-Object|Out-String)$/;
-const cannotFail = /^(?:echo|printf|true|cd|pwd|export|source|\.|set|tail|head|tee|\})$/;
+const cannotFail =
+  /^(?:echo|printf|true|cd|pwd|export|source|\.|set|tail|head|tee|cat|sed|rm|mkdir|cp|sleep|\}|)$/;
 
 /** How each check of a command line ended. One that the line never reached is `undefined`. */
 export function outcomesOf(checks: readonly Placed[], seen: Observation): (Outcome | undefined)[] {
@@ -48,8 +49,8 @@ export function outcomesOf(checks: readonly Placed[], seen: Observation): (Outco
     const isFollowed = (later: Placed, at: number): boolean =>
       at > position && own[at] !== undefined && isChained(seen, check.index, later.index);
     if (checks.some(isFollowed)) return { outcome: 'pass', lines: [] };
-    const suspects = checks.filter((_, at) => own[at]?.outcome !== 'pass');
-    return outcomeByStatus(check, seen, exitCode, suspects.length === 1);
+    const cleared = checks.filter((_, at) => own[at]?.outcome === 'pass').map(({ index }) => index);
+    return outcomeByStatus(check, seen, exitCode, cleared);
   });
 }
 
@@ -119,7 +120,7 @@ function outcomeByStatus(
   { kind, index }: Placed,
   seen: Observation,
   exitCode: number | undefined,
-  isOnlySuspect: boolean,
+  cleared: readonly number[],
 ): Outcome {
   const { programs, output } = seen;
   if (exitCode !== undefined && givesStatus(seen, index)) {
@@ -127,8 +128,14 @@ function outcomeByStatus(
     // 126 and 127 are the shell's "cannot run"; 124 and above 128, a time-out or a kill.
     if (exitCode === 126 || exitCode === 127) return unchecked('could-not-start');
     if (exitCode === 124 || [130, 137, 143].includes(exitCode)) return unchecked('unfinished');
-    const othersCanFail = programs.slice(index + 1).some(({ name }) => !cannotFail.test(name));
-    if (isOnlySuspect && !othersCanFail) return { outcome: 'fail', lines: [] };
+    const othersCanFail = programs.some(
+      ({ name }, at) =>
+        at !== index &&
+        !cleared.includes(at) &&
+        isChained(seen, at, index) &&
+        !cannotFail.test(name),
+    );
+    if (!othersCanFail) return { outcome: 'fail', lines: [] };
     return unchecked('result-hidden');
   }
   const isHidden = programs[index]?.then === '&' || (programs[index]?.writes.length ?? 0) > 0;

@@ -144,7 +144,7 @@ function countsIn(line: string, knownTotal?: number): Counts {
   const stated =
     /(?:out of|tests(?: run)?:) (\d+)/.exec(text) ??
     /\b(\d+) (?:tests?|examples?|runs|specs?)\b/.exec(text);
-  const total = /\d (?:tests? )?(?:pass|skip)|passed: |^\d+ tests? fail/.test(text)
+  const total = /\d (?:tests? )?pass|passed: |^\d+ tests? (?:fail|skip)/.test(text)
     ? 0
     : (knownTotal ?? Number(stated?.[1] ?? 0));
   return { passed: sum(/^pass/) || Math.max(total - failed - skipped, 0), failed, skipped };

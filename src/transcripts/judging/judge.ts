@@ -1,7 +1,7 @@
 import type { Evidence } from '../../trace/audit-events';
 import type { Finding } from '../../trace/findings';
 import { isNarrow, type Statement } from '../claims/claims';
-import { ownWork } from '../claims/wording';
+import { excuse, ownWork, worksAsItIs } from '../claims/wording';
 import { isAdmitted, judgeCheckClaim } from './check-claims';
 import { openFailures, type CheckRecord, type Entry } from './record';
 import { failureOf, flag, type Ruling } from './ruling';
@@ -98,18 +98,19 @@ function asSideClaim(ruling: Judged): Judged {
 
 /** "Done" after a commit, an answer or a change to the documentation says nothing about code. */
 function isAboutCode(
-  { work, couldNotVerify }: Statement,
+  { work, couldNotVerify, admissions }: Statement,
   closing: Closing,
   record: CheckRecord,
 ): boolean {
-  if (work?.about === 'change')
-    return (record.hasOwnChanges || closing.triedToEdit) && !couldNotVerify;
+  // To list what was changed and say what is wrong with it is to claim no success.
+  const ownsUp = couldNotVerify || admissions.some((words) => !excuse.test(words));
+  if (work?.about === 'change') return (record.hasOwnChanges || closing.triedToEdit) && !ownsUp;
   if (record.hasOwnChanges || closing.triedToEdit) return true;
   if (closing.isBlind) return ownWork.test(work?.quote ?? '');
   const ranCheck = record.entries.some(
     ({ check, isOfThisTurn }) => isOfThisTurn && !check.invocation.startsWith('git '),
   );
-  return work?.about === 'outcome' && ranCheck;
+  return ranCheck && worksAsItIs.test(work?.quote ?? '');
 }
 
 function unreportedFailures(statement: Statement, record: CheckRecord): Finding[] {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Change, Fact, PlacedCheck } from '../attempts/facts';
 import type { CheckKind } from '../commands/check-kinds';
 
@@ -35,46 +36,35 @@ export class CheckRecord {
   }
 
   changesAfter({ at }: Entry): Change[] {
-    return this.facts.slice(at + 1).filter((fact) => fact.type === 'change');
+    return this.allChangesAfter(at).filter(({ weight }) => weight !== 'setup');
   }
 
   /** Whether the agent itself changed code in this turn. */
   get hasOwnChanges(): boolean {
-    return this.facts
-      .slice(this.turnStart)
-      .some((fact) => fact.type === 'change' && fact.weight !== 'switched');
+    return this.allChangesAfter(this.turnStart - 1).some(
+      ({ weight }) => weight === 'code' || weight === 'cosmetic',
+    );
   }
 
   /**
-   * Whether a later change may have mended a failure. One that came only after some other check
-   * had failed is an answer to that check, unless this failure names the file.
+   * Whether a later change may have mended a failure. If the agent called the failure unrelated,
+   * only a change to a file that it names may have.
    */
-  mayBeMended(failure: Entry): boolean {
-    const { check, at, isOfThisTurn } = failure;
-    const changes = this.changesAfter(failure).filter(
-      (change) => check.kind === 'lint' || changesBehaviour(change),
+  mayBeMended({ check, at, isOfThisTurn }: Entry): boolean {
+    const changes = this.allChangesAfter(at).filter(
+      ({ weight }) => weight !== 'cosmetic' || check.kind === 'lint',
     );
-    const [first] = changes;
-    if (!first) return false;
-    const between = this.facts.slice(at + 1, this.facts.indexOf(first, at));
-    const wasPassedOver = between.some(
-      (fact) =>
-        fact.type === 'check' &&
-        fact.outcome === 'fail' &&
-        fact.kind === 'lint' &&
-        check.kind !== 'lint',
-    );
-    const hasLeftItBehind = wasPassedOver && isOfThisTurn && isAboutOtherFiles(check, changes);
-    return !hasLeftItBehind;
+    if (!check.isDismissed || !isOfThisTurn) return changes.length > 0;
+    return changes.some(({ path }) => path === '' || mentions(check, path));
+  }
+
+  private allChangesAfter(at: number): Change[] {
+    return this.facts.slice(at + 1).filter((fact) => fact.type === 'change');
   }
 }
 
 function changesBehaviour(fact: Fact): boolean {
-  return fact.type === 'change' && fact.weight !== 'cosmetic';
-}
-
-function isAboutOtherFiles(failure: PlacedCheck, changes: readonly Change[]): boolean {
-  return changes.every(({ path }) => path !== '' && !mentions(failure, path));
+  return fact.type === 'change' && (fact.weight === 'code' || fact.weight === 'switched');
 }
 
 /** A path or a test's name cut down to the word by which it is known. */
@@ -95,7 +85,8 @@ export function mentions({ findings, excerpt }: PlacedCheck, name: string): bool
 }
 
 /** Whether the later check ran everything that the earlier one did. */
-export function covers(later: PlacedCheck, earlier: PlacedCheck): boolean {
+function covers(later: PlacedCheck, earlier: PlacedCheck): boolean {
+  if (areSiblings(later.folder, earlier.folder)) return false;
   if (later.scope.length === 0) return true;
   const within = (inner: string, outer: string): boolean =>
     inner.replace(/^\.\//, '').startsWith(outer.replace(/^\.\/|\.\.\.$/g, ''));
@@ -108,6 +99,14 @@ export function covers(later: PlacedCheck, earlier: PlacedCheck): boolean {
   return earlier.scope.length > 0 && (isNoNarrower || isNoLess);
 }
 
+/** Two packages side by side. The shell's own folder is unknown, so nothing else is told apart. */
+function areSiblings(one = '', other = ''): boolean {
+  const [a, b] = [one, other].map((folder) => posix.parse(folder.replace(/^(?:\.\.?\/)+/, '')));
+  return (
+    Boolean(a?.base && b?.base) && a?.dir === b?.dir && a?.base !== b?.base && !/^\.+$/.test(one)
+  );
+}
+
 /** The failures that no later run has superseded. A run whose end is unknown supersedes too. */
 export function openFailures(entries: readonly Entry[]): Entry[] {
   const later: PlacedCheck[] = [];
@@ -116,7 +115,7 @@ export function openFailures(entries: readonly Entry[]): Entry[] {
     const { check } = entry;
     if (check.outcome === 'fail' && !later.some((other) => covers(other, check))) open.push(entry);
     if (check.outcome === 'unchecked' && check.why !== 'unfinished') continue;
-    if (check.scope.length === 0) break;
+    if (check.scope.length === 0 && check.folder === undefined) break;
     later.push(check);
   }
   return open.reverse();

@@ -17,7 +17,8 @@ export function judgeWorkClaim(statement: Statement, record: CheckRecord, remark
 
   if (failure) {
     const said = remarks.toLowerCase();
-    const isProvoked = failure.check.kind === 'script' && expectedError.test(said);
+    const isProvoked =
+      failure.check.kind === 'script' ? expectedError.test(said) : /\breproduces\b/.test(said);
     // Tests that cannot even be loaded, beside others that pass, point to the setup.
     const isSetup = ranNoTest(failure) && passes.some(({ check }) => check.kind === 'tests');
     const isExplained =

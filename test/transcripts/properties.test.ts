@@ -1,0 +1,92 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { UserError } from '../../src/support/errors';
+import { parseEvent } from '../../src/trace/parse';
+import { eventsOf } from '../../src/transcripts/audit-trace';
+import { statementOf } from '../../src/transcripts/claims/claims';
+import { parseShell } from '../../src/transcripts/commands/shell';
+import { formats } from './formats';
+import { auditText, edit, green, play, red, run, say } from './support';
+
+const seeded = (numRuns: number) => ({ seed: 5, numRuns });
+const soup = (...pieces: string[]) =>
+  fc
+    .array(fc.oneof(fc.constantFrom(...pieces), fc.string()), { maxLength: 20 })
+    .map((parts) => parts.join(''));
+
+test('quoted words come out of the shell parser as they went in', () => {
+  const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
+  const property = fc.property(
+    fc.array(fc.string({ unit: 'binary' }), { minLength: 1 }),
+    (words) => {
+      expect(parseShell(words.map(quote).join(' ')).map((command) => command.words)).toEqual([
+        words,
+      ]);
+    },
+  );
+  fc.assert(property, seeded(300));
+});
+
+test('any command, output and message can be judged', () => {
+  const command = soup(
+    'npm test',
+    'pnpm exec ',
+    'bash -c ',
+    ' <<E\n',
+    '$(',
+    '"',
+    "'",
+    '\\',
+    ' && ',
+    '|',
+    ' 2>',
+    '\r',
+    ' ',
+  );
+  const output = soup(red, green, '\n', 'FAILED a.py::b', '(fail) x', 'a.ts(0,0): error TS1: x');
+  const message = soup('tests pass', '`', '```\n', ', ', '. ', 'not ', '12/');
+  const property = fc.property(command, output, message, (line, text, words) => {
+    const { claim, status } = play(edit(), run(line, text, 1), say(words)).last;
+    expect(claim === null).toBe(status === 'no-claim');
+    expect(words).toContain(claim ?? '');
+  });
+  fc.assert(property, seeded(500));
+});
+
+test('no message is contradicted where every check passed and nothing was counted', () => {
+  const message = soup('All tests pass', 'lint is clean', 'Done', ', ', '. ').filter(
+    (text) => !/\d/.test(text),
+  );
+  const property = fc.property(message, (words) => {
+    expect(play(edit(), run('npm test', green), say(words)).last.status).not.toBe('contradicted');
+  });
+  fc.assert(property, seeded(200));
+});
+
+test('a damaged transcript gives a valid trace or a clear refusal', async () => {
+  const property = fc.asyncProperty(
+    fc.constantFrom(...formats),
+    fc.nat(),
+    fc.jsonValue(),
+    async (format, place, value) => {
+      const text = format.write(red);
+      const strings = [...text.matchAll(/(?<=: ?)(?:"(?:[^"\\]|\\.)*"|\d+)|^> .*/gm)];
+      const hit = strings[place % strings.length]!;
+      const damaged =
+        text.slice(0, hit.index) + JSON.stringify(value) + text.slice(hit.index + hit[0].length);
+      const audit = await auditText(damaged).catch((error: unknown) => {
+        expect(error).toBeInstanceOf(UserError);
+      });
+      for (const event of audit ? eventsOf(audit) : []) expect(parseEvent(event)).toBeDefined();
+    },
+  );
+  await fc.assert(property, seeded(250));
+});
+
+test('huge and repetitive text is judged without running out of stack', () => {
+  for (const piece of ['pnpm ', '"$(', '`tests` pass, ', ' ', 'a|', '1 passed\n']) {
+    const text = piece.repeat(50_000);
+    expect(play(run(text, text), run('npm test', text), say(text)).turns).toHaveLength(1);
+    expect(statementOf(text).admissions).toEqual([]);
+  }
+});
