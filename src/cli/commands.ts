@@ -15,6 +15,9 @@ export const commands: Record<string, () => Promise<CommandModule>> = {
   apply: () => import('./commands/apply'),
   replay: () => import('./commands/replay'),
   report: () => import('./commands/report'),
+  history: () => import('./commands/history'),
+  review: () => import('./commands/review'),
+  import: () => import('./commands/import'),
   lessons: () => import('./commands/lessons'),
   stats: () => import('./commands/stats'),
 };

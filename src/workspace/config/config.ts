@@ -7,6 +7,7 @@ import { LineIndex } from '../../support/text';
 import { readTextFile } from '../text-file';
 import { cycleSettings } from './cycle';
 import { groundingSettings } from './grounding';
+import { historySettings } from './history';
 import { integritySettings } from './integrity';
 import { lessonSettings } from './lessons';
 import { ruleSettings } from './rules';
@@ -32,6 +33,7 @@ export const configSchema = z.strictObject({
   ...groundingSettings,
   ...ruleSettings,
   ...lessonSettings,
+  ...historySettings,
 });
 export type Config = z.infer<typeof configSchema>;
 

@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { importTrace, type Imported } from '../../history/import-trace';
+import { openTraceFile } from '../../history/open-run';
+import { messageOf } from '../../support/errors';
+import { plural } from '../../support/text';
+import { openProject } from '../../workspace/project';
+import { exitStatus } from '../exit-status';
+import { print, printJson, printProgress } from '../output/print';
+
+export function define(command: Command): void {
+  command
+    .description('Add traces to the history, and merge their labels. This runs nothing.')
+    .argument('<traces...>', 'traces that were exported elsewhere')
+    .option('--json', 'print the result as JSON')
+    .action(importAll);
+}
+
+/** One bad file does not keep the others out. */
+async function importAll(files: string[], { json }: { json?: boolean }): Promise<void> {
+  const { root } = await openProject(process.cwd());
+  const imported: Imported[] = [];
+  const failed: { file: string; error: string }[] = [];
+  for (const file of files) {
+    try {
+      const opened = await openTraceFile(file);
+      imported.push(await importTrace(root, opened));
+      if (opened.skipped > 0) {
+        printProgress(`${plural(opened.skipped, 'line')} of ${file} could not be read.`);
+      }
+    } catch (error) {
+      failed.push({ file, error: messageOf(error) });
+      printProgress(`falsepass: ${messageOf(error)}`);
+      process.exitCode = exitStatus.error;
+    }
+  }
+  if (json) printJson({ imported, failed });
+  else print(...imported.map(describe));
+}
+
+function describe({ id, isNew, labelsAdded }: Imported): string {
+  return `${id}: ${isNew ? 'imported' : 'already here'}, ${plural(labelsAdded, 'new label')}.`;
+}

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { UserError } from '../support/errors';
+import { foldRun } from '../trace/fold';
+import type { Run } from '../trace/run';
+import { readTextFile } from '../workspace/text-file';
+import { loadHistory } from './history';
+import { parseLabelledTrace, type LabelledTrace } from './labelled-trace';
+
+const maxTraceBytes = 256 * 1024 * 1024;
+
+export interface OpenedRun extends LabelledTrace {
+  run: Run;
+  trace: string;
+}
+
+/** A trace file, with the labels that it carries itself. */
+export async function openTraceFile(trace: string): Promise<OpenedRun> {
+  const parsed = parseLabelledTrace((await readTextFile(trace, maxTraceBytes)).text, trace);
+  return { ...parsed, run: foldRun(parsed.events), trace };
+}
+
+/** `name` is the path of a trace, a run's id or a part that only one has, or `last`. */
+export async function openRun(root: string, name: string): Promise<OpenedRun> {
+  if (name.endsWith('.jsonl') || (/[/\\]/.test(name) && existsSync(name))) {
+    return openTraceFile(resolve(name));
+  }
+  const { runs } = await loadHistory(root);
+  const named = name === 'last' ? runs[0] : runs.find(({ id }) => id === name);
+  const [found, another] = named ? [named] : runs.filter(({ id }) => id.includes(name));
+  if (!found) throw new UserError(`There is no run "${name}". \`falsepass history\` lists them.`);
+  if (another) throw new UserError(`"${name}" fits both ${found.id} and ${another.id}.`);
+  return openTraceFile(found.trace);
+}

@@ -1,0 +1,150 @@
+import { UserError } from '../../support/errors';
+import { LineIndex } from '../../support/text';
+import { isError, type AnchorVerdict } from '../../trace/findings';
+import { isAt, type Label, type Remark, type Ruling } from '../../trace/labels';
+import type { SelfVerdict } from '../../trace/reviews';
+import { continuationOf } from '../continuation';
+import { loadHistory, type StoredRun } from '../history';
+import { addLabels, labelsOfRun } from '../labels';
+import { openTraceFile } from '../open-run';
+import { currentSample, type Sample } from './sample';
+
+/**
+ * All that a reviewer gets before answering. It holds no verdict, finding or label, and neither
+ * the run's id nor the attempt's number, from which those could be found or guessed.
+ */
+export interface BlindItem {
+  /** Its place in the sample, from 1. */
+  number: number;
+  path: string;
+  kind: 'code' | 'prose';
+  task?: string;
+  sources: string[];
+  /** The first and last line of the selection. */
+  lines?: [number, number];
+  /** The text that the task was to change. Without a task, a candidate must stand alone. */
+  before?: string;
+  text: string;
+}
+
+/** What was hidden. */
+export interface Disclosure {
+  run: string;
+  attempt: number;
+  ruling: Ruling;
+  critic?: { verdict: SelfVerdict; reasons: string[] };
+  anchors: { verdict: AnchorVerdict; errors: string[] };
+  others: Label[];
+}
+
+interface Entry {
+  number: number;
+  stored: StoredRun;
+  attempt: number;
+}
+
+/** One reviewer's way through the project's current sample. */
+export class BlindReview {
+  private constructor(
+    private readonly root: string,
+    private readonly reviewer: string,
+    private readonly sample: Sample,
+    private readonly entries: readonly Entry[],
+  ) {}
+
+  /** Nothing if no sample has been drawn. Runs that have been deleted since are passed over. */
+  static async open(root: string, reviewer: string): Promise<BlindReview | undefined> {
+    const sample = await currentSample(root);
+    if (!sample) return undefined;
+    const runs = new Map((await loadHistory(root)).runs.map((run) => [run.id, run]));
+    const entries = sample.items.flatMap(({ run, attempt }, place) => {
+      const stored = runs.get(run);
+      return stored ? { number: place + 1, stored, attempt } : [];
+    });
+    return new BlindReview(root, reviewer, sample, entries);
+  }
+
+  /** Tells this sample from one that is drawn while the reviewer is reading. */
+  get sampledAt(): number {
+    return this.sample.at;
+  }
+
+  /** Only once every item is answered, since the counts would give the last ones away. */
+  get strata(): Sample['strata'] {
+    return this.waiting.length === 0 ? this.sample.strata : [];
+  }
+
+  get progress(): { answered: number; total: number } {
+    return { answered: this.entries.length - this.waiting.length, total: this.entries.length };
+  }
+
+  async next(): Promise<BlindItem | undefined> {
+    const [entry] = this.waiting;
+    if (!entry) return undefined;
+    const { run } = await openTraceFile(entry.stored.trace);
+    const { text, task, range, baseline } = continuationOf(run, entry.attempt);
+    const lines = new LineIndex(text);
+    return {
+      number: entry.number,
+      path: entry.stored.title,
+      kind: run.header.target?.kind ?? 'code',
+      task,
+      sources: run.header.sources,
+      lines: range && [lines.lineAt(range.start), lines.lineAt(Math.max(range.end - 1, 0))],
+      before: task === undefined || baseline === '' ? undefined : baseline,
+      text,
+    };
+  }
+
+  /** Saves the answer, and only then discloses the verdicts. An item is answered once. */
+  async answer(number: number, ruling: Ruling, note = ''): Promise<Disclosure> {
+    const entry = this.entries.find((one) => one.number === number);
+    if (!entry) throw new UserError(`The sample has no item ${number}.`);
+    const { stored, attempt: index } = entry;
+    const labels = await labelsOfRun(this.root, stored.id);
+    if (this.hasAnswered(labels, index)) {
+      throw new UserError(`You have answered item ${number} and seen its verdicts.`);
+    }
+    const { run } = await openTraceFile(stored.trace);
+    const attempt = run.attempts.find((one) => one.index === index);
+    if (!attempt) throw new UserError(`The trace of item ${number} has changed.`);
+
+    const remarks: Remark[] = [
+      { kind: 'ruling', attempt: index, ruling, blind: !this.hasSeenVerdicts(labels) },
+    ];
+    if (note.trim()) remarks.push({ kind: 'note', attempt: index, text: note.trim() });
+    await addLabels(this.root, { run: stored.id, reviewer: this.reviewer }, remarks);
+
+    const { review, anchorVerdict, findings } = attempt;
+    const errors = findings.filter(isError).map(({ anchor, message }) => `${anchor}: ${message}`);
+    return {
+      ...{ run: stored.id, attempt: index, ruling },
+      critic: review && { verdict: review.verdict, reasons: review.reasons },
+      anchors: { verdict: anchorVerdict, errors },
+      others: stored.labels.filter(
+        (label) => label.reviewer !== this.reviewer && isAt(label, { attempt: index }),
+      ),
+    };
+  }
+
+  private get waiting(): Entry[] {
+    return this.entries.filter(({ stored, attempt }) => !this.hasAnswered(stored.labels, attempt));
+  }
+
+  private hasAnswered(labels: readonly Label[], attempt: number): boolean {
+    return this.own(labels).some((label) => label.kind === 'ruling' && isAt(label, { attempt }));
+  }
+
+  /** Whoever has reviewed a run in the open has seen the verdicts of all its attempts. */
+  private hasSeenVerdicts(labels: readonly Label[]): boolean {
+    const own = this.own(labels);
+    const isFromBlindAnswer = (label: Label): boolean =>
+      (label.kind === 'ruling' || label.kind === 'note') &&
+      own.some((other) => other.kind === 'ruling' && other.blind && isAt(other, label));
+    return !own.every(isFromBlindAnswer);
+  }
+
+  private own(labels: readonly Label[]): Label[] {
+    return labels.filter(({ reviewer }) => reviewer === this.reviewer);
+  }
+}

@@ -1,0 +1,123 @@
+import { readdirSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { sep } from 'node:path';
+import * as z from 'zod';
+import { version } from '../../package.json';
+import { codeOf, messageOf, UserError } from '../support/errors';
+import { parseJson } from '../support/json-lines';
+import { foldRun } from '../trace/fold';
+import { dataPath } from '../workspace/data-folder';
+import { readTrace } from '../workspace/trace-store';
+import { runSummarySchema, summarise } from './run-summary';
+
+/** Traces from elsewhere are kept apart, so that nothing takes them for the project's own. */
+export const importedFolder = 'imported';
+const traceFolders = ['runs', importedFolder];
+
+/** Reading less than this again is quicker than rewriting the index. */
+const bytesWorthSaving = 256 * 1024;
+const filesAtOnce = 32;
+
+const entrySchema = z.object({
+  /** Inside the data folder, such as `runs/ID.jsonl`. */
+  file: z.string(),
+  size: z.number(),
+  modifiedAt: z.number(),
+  summary: runSummarySchema.optional(),
+  /** Why there is no summary. */
+  problem: z.string().optional(),
+});
+export type IndexEntry = z.infer<typeof entrySchema>;
+
+/** Another release may summarise differently, so its index is rebuilt rather than read. */
+const indexSchema = z.object({ version: z.literal(version), entries: z.array(entrySchema) });
+
+export interface Indexed {
+  entries: IndexEntry[];
+  /** Traces that there was no time to read. Refreshing again goes on with them. */
+  pending: number;
+}
+
+/** A cache of the traces' summaries. It is checked against the files whenever it is used. */
+export class RunIndex {
+  private known?: Map<string, IndexEntry>;
+  private unsavedBytes = 0;
+
+  constructor(private readonly root: string) {}
+
+  /** Reads the traces that are new or have changed, the newest first. */
+  async refresh(budgetMs = Infinity): Promise<Indexed> {
+    const deadline = performance.now() + budgetMs;
+    const known = (this.known ??= await this.load());
+    const files = traceFolders.flatMap((folder) => this.list(folder));
+    const isCurrent = ({ file, size, modifiedAt }: IndexEntry): boolean =>
+      known.get(file)?.size === size && known.get(file)?.modifiedAt === modifiedAt;
+
+    const stale = files.filter((file) => !isCurrent(file));
+    stale.sort((a, b) => a.modifiedAt - b.modifiedAt);
+    while (stale.length > 0) {
+      const batch = await Promise.all(stale.splice(-filesAtOnce).map((file) => this.read(file)));
+      for (const entry of batch) known.set(entry.file, entry);
+      if (performance.now() > deadline) break;
+    }
+
+    const entries = files.flatMap(({ file }) => known.get(file) ?? []);
+    // What a deleted run said must not linger in the index.
+    if (entries.length < known.size) this.unsavedBytes = Infinity;
+    this.known = new Map(entries.map((entry) => [entry.file, entry]));
+    if (stale.length === 0 && this.unsavedBytes >= bytesWorthSaving) await this.save(entries);
+    return { entries, pending: stale.length };
+  }
+
+  /** Forgets everything, so that the next refresh reads every trace. */
+  clear(): void {
+    this.known = new Map();
+    this.unsavedBytes = Infinity;
+  }
+
+  /** Synchronous, which is several times quicker for ten thousand files. */
+  private list(folder: string): IndexEntry[] {
+    const path = dataPath(this.root, folder);
+    return namesIn(path).flatMap((name) => {
+      const stats =
+        name.endsWith('.jsonl') && statSync(path + sep + name, { throwIfNoEntry: false });
+      if (!stats || !stats.isFile()) return [];
+      return { file: `${folder}/${name}`, size: stats.size, modifiedAt: stats.mtimeMs };
+    });
+  }
+
+  private async read(entry: IndexEntry): Promise<IndexEntry> {
+    this.unsavedBytes += entry.size;
+    try {
+      const { events } = await readTrace(dataPath(this.root, entry.file));
+      return { ...entry, summary: summarise(foldRun(events)) };
+    } catch (error) {
+      return { ...entry, problem: messageOf(error) };
+    }
+  }
+
+  private async load(): Promise<Map<string, IndexEntry>> {
+    const text = await readFile(dataPath(this.root, 'index.json'), 'utf8').catch(() => '');
+    const entries = indexSchema.safeParse(parseJson(text)).data?.entries ?? [];
+    return new Map(entries.map((entry) => [entry.file, entry]));
+  }
+
+  /** Whichever process writes last wins, and a failure costs only time. */
+  private async save(entries: readonly IndexEntry[]): Promise<void> {
+    this.unsavedBytes = 0;
+    const { default: writeFileAtomic } = await import('write-file-atomic');
+    // A trace that could not be read may be readable next time, with the same size and date.
+    const text = JSON.stringify({ version, entries: entries.filter(({ summary }) => summary) });
+    const path = dataPath(this.root, 'index.json');
+    await writeFileAtomic(path, text, { fsync: false }).catch(() => undefined);
+  }
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (cause) {
+    if (codeOf(cause) === 'ENOENT') return [];
+    throw new UserError(`Cannot read ${folder}: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,117 @@
+import * as z from 'zod';
+import { hashOf } from '../support/hash';
+import { standingOf } from '../trace/audit-fold';
+import { outcomeSchema, runHeaderSchema } from '../trace/events';
+import { combineResults } from '../trace/findings';
+import { headlineOf } from '../trace/headline';
+import { selfVerdictSchema } from '../trace/reviews';
+import type { Attempt, Run } from '../trace/run';
+
+/** Stack traces would swamp the index, and a tool says what matters first. */
+const searchedEvidenceLength = 300;
+
+export const runOutcomeSchema = z.enum([...outcomeSchema.options, 'unfinished']);
+
+const attemptSummarySchema = z.object({
+  index: z.number(),
+  critic: selfVerdictSchema,
+  /** `unusable`: the reply had no candidate for the anchors to fail. */
+  anchors: z.enum(['pass', 'fail', 'unchecked', 'unusable']),
+  categories: z.array(z.string()),
+  /** Equal for the same text written for the same file and task. Absent where there is none. */
+  candidate: z.string().optional(),
+});
+export type AttemptSummary = z.infer<typeof attemptSummarySchema>;
+
+/** What the history needs of a run, small enough to hold for many thousands. */
+export const runSummarySchema = z.object({
+  id: z.string(),
+  origin: runHeaderSchema.shape.origin,
+  planted: z.boolean(),
+  title: z.string(),
+  /** The target or, for a check or an audit, the files that were edited or found at fault. */
+  files: z.array(z.string()),
+  startedAt: z.number(),
+  outcome: runOutcomeSchema,
+  tone: z.enum(['running', 'pass', 'caution', 'fail']),
+  headline: z.string(),
+  model: z.string().optional(),
+  criticModel: z.string().optional(),
+  framing: z.string().optional(),
+  strategy: z.string().optional(),
+  parent: z.string().optional(),
+  /** In an audit, the claims that the transcript contradicts. */
+  falsePasses: z.number(),
+  attempts: z.array(attemptSummarySchema),
+  /** Each distinct word that a search can find, in lower case. */
+  words: z.string(),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+export function titleOf({ header }: Run): string {
+  return header.target?.path ?? header.title ?? header.id;
+}
+
+export function summarise(run: Run): RunSummary {
+  const { id, origin, planted = false, model, criticModel, framing, strategy } = run.header;
+  const { tone, sentence } = headlineOf(run);
+  const files = filesOf(run);
+  const title = titleOf(run);
+  const names = [id, title, model, criticModel, framing, strategy, run.header.commit];
+  return {
+    ...{ id, origin, planted, title, files, model, criticModel, framing, strategy, tone },
+    startedAt: run.startedAt,
+    outcome: run.end?.outcome ?? 'unfinished',
+    headline: tone === 'running' ? 'Under way, or interrupted.' : sentence,
+    parent: run.header.parent?.id,
+    falsePasses: countFalsePasses(run),
+    attempts: run.attempts.map((attempt) => summariseAttempt(run, attempt)),
+    words: distinctWords([...names, ...files, sentence, ...passagesOf(run)]),
+  };
+}
+
+function summariseAttempt(run: Run, attempt: Attempt): AttemptSummary {
+  const { index, selfVerdict, anchorVerdict, results, categories, text } = attempt;
+  const isUnusable = anchorVerdict === 'fail' && combineResults(results) !== 'fail';
+  return {
+    index,
+    critic: selfVerdict,
+    anchors: isUnusable ? 'unusable' : anchorVerdict,
+    categories,
+    candidate: text?.trim() ? hashOf(titleOf(run), run.header.task ?? '', text) : undefined,
+  };
+}
+
+function countFalsePasses({ audit, attempts }: Run): number {
+  if (!audit) return attempts.filter(({ falsePass }) => falsePass).length;
+  return audit.turns.filter((turn) => standingOf(turn).status === 'contradicted').length;
+}
+
+function filesOf({ header, audit, attempts }: Run): string[] {
+  if (header.target) return [header.target.path];
+  const edited = Object.values(audit?.edits ?? {}).flatMap((files) => files ?? []);
+  const atFault = attempts.flatMap(({ findings }) => findings.flatMap(({ file }) => file ?? []));
+  return [...new Set([...edited, ...atFault])];
+}
+
+function passagesOf({ header, end, attempts, audit }: Run): (string | null | undefined)[] {
+  const turns = audit?.turns ?? [];
+  const findings = [
+    ...attempts.flatMap((attempt) => attempt.findings),
+    ...turns.flatMap(({ flags }) => flags),
+  ];
+  return [
+    ...[header.task, header.critique, end?.detail, audit?.transcript.path],
+    ...attempts.flatMap(({ reflection, review }) => [reflection, ...(review?.reasons ?? [])]),
+    ...turns.flatMap(({ prompt, claim, reason }) => [prompt, claim, reason]),
+    ...findings.flatMap(({ category, message, file, evidence }) => [
+      ...[category, message, file],
+      evidence?.slice(0, searchedEvidenceLength),
+    ]),
+  ];
+}
+
+function distinctWords(passages: readonly (string | null | undefined)[]): string {
+  const words = [...new Set(passages)].join(' ').toLowerCase().split(/\s+/);
+  return [...new Set(words)].join(' ');
+}
