@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Command, Option } from 'commander';
@@ -7,6 +8,7 @@ import manifest from '../package.json';
 import { messageOf } from '../src/support/errors';
 import { packageFile } from '../src/support/package-file';
 import {
+  defaultExample,
   type Example,
   exampleNamed,
   exampleNames,
@@ -19,7 +21,7 @@ import { obtainWeights } from './local-model/weights';
 
 const options = new Command('npm run demo --')
   .description('Build Falsepass and run its cycle on an example.')
-  .addOption(new Option('--example <name>').choices(exampleNames).default('wrong-date'))
+  .addOption(new Option('--example <name>').choices(exampleNames).default(defaultExample))
   .option('--replay', "download nothing: replay a real model's recorded run")
   .parse()
   .opts<{ example: string; replay?: boolean }>();
@@ -66,18 +68,19 @@ async function runLocally(example: Example): Promise<RunResult> {
   }
 }
 
-function replay(example: Example): Promise<RunResult> {
+function replay(wanted: Example): Promise<RunResult> {
+  const example = existsSync(wanted.recording) ? wanted : exampleNamed(defaultExample);
+  if (example !== wanted) console.log(`examples/${wanted.name} has no recording.`);
   step(`Replaying a recorded run on examples/${example.name}`);
   console.log("The replies are a real model's, from a recording. The anchors run now.\n");
   return runInExample(example, ['replay', example.recording]);
 }
 
 async function demo(): Promise<void> {
-  const example = exampleNamed(options.example);
   step('Building Falsepass and packaging the extension');
   await execa('npm', ['run', '--silent', 'package'], { cwd: packageFile() });
 
-  const { trace, outcome } = await runCycle(example);
+  const { example, trace, outcome } = await runCycle(exampleNamed(options.example));
   const page = join(dirname(dirname(trace)), 'demo.html');
   await exportPage(trace, page);
 
