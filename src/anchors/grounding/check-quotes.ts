@@ -28,7 +28,7 @@ export const checkQuotes: Checker = (comparison) => {
       words.map(({ stem }) => stem),
       1,
     );
-    // Unless it is given as someone's words, a title is for the names anchor, and a close
+    // Unless it is given as someone's words, a question or a title claims nothing, and a close
     // paraphrase misleads nobody.
     const stems = text.stemsIn(span);
     const given = nearest ? corpus.stemsIn(nearest) : [];
@@ -36,7 +36,7 @@ export const checkQuotes: Checker = (comparison) => {
     const isTitle = words.every(
       ({ stem, start }) => !stem || !/[a-z]/.test(text.plain.charAt(start)),
     );
-    if (!isSpeech && (isClose || isTitle)) return [];
+    if (!isSpeech && (isClose || isTitle || quoted.endsWith('?'))) return [];
     return [
       {
         ...claim,

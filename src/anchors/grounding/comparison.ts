@@ -87,7 +87,8 @@ export class Surroundings {
   sample<T extends Span>(mentions: readonly T[] = []): readonly T[] {
     const few = 12;
     if (mentions.length <= few) return mentions;
-    return [...new Set([...this.near(mentions).slice(0, 2 * few), ...mentions.slice(0, few / 2)])];
+    const near = this.near(mentions).slice(0, 2 * few);
+    return [...new Set([...near, ...mentions.slice(0, near.length > 0 ? 1 : few / 2)])];
   }
 
   /** Best first. */
@@ -124,6 +125,11 @@ export function clearBest<T>(
   const next = rivals.find(({ mention }) => valueOf(mention) !== valueOf(best.mention));
   if (!next) return best.affinity > 0 ? best : undefined;
   return best.affinity >= 0.15 && best.affinity >= 1.4 * next.affinity ? best : undefined;
+}
+
+/** Whether a support fits so well that no other value need be considered. */
+export function isBeyondDoubt(support: Match<Span>): boolean {
+  return support.affinity >= 0.5;
 }
 
 /** Whether the claim's wording belongs with another value, and not with the one that it gives. */

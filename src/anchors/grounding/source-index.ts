@@ -8,6 +8,7 @@ import { countBefore, spanAt, spansWithin } from './text/spans';
 const separator = '\n\n';
 /** Bounds the work of one search, which keeps a check linear in the length of its text. */
 const postingsPerSearch = 300;
+const rarities = Array.from({ length: 500 }, (_, more) => 1 / (1 + 0.35 * Math.log(1 + more)));
 
 /** The sources as one text, with its sentences filed by the words they hold. */
 export class SourceIndex {
@@ -51,7 +52,7 @@ export class SourceIndex {
 
   /** How well a word singles out a sentence: 1 if at most one has it, and less the more do. */
   rarity(stem: string): number {
-    return 1 / (1 + 0.35 * Math.log(this.postings.get(stem)?.length ?? 1));
+    return rarities[Math.min(this.postings.get(stem)?.length ?? 1, rarities.length) - 1] ?? 1;
   }
 
   /** The sentences that share the most with the stems, best first. */

@@ -28,8 +28,8 @@ export function keyOf(parts: DateParts): string {
   if (century !== undefined) return `C${century}`;
   if (decade !== undefined) return `${decade}s`;
   if (weekday !== undefined) return `W${weekday}`;
-  const period = half ? `H${half}` : quarter ? `Q${quarter}` : month;
-  return [year ?? 'X', period, day].filter((part) => part !== undefined).join('-');
+  const period = half ? `H${half}` : quarter ? `Q${quarter}` : (month ?? '');
+  return `${year ?? ''}-${period}-${day ?? ''}`;
 }
 
 /** The date itself and every vaguer one that it makes true. */

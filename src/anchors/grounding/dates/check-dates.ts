@@ -1,6 +1,7 @@
 import { error, foundElsewhere, notFound, warning, type Checker, type Claim } from '../claims';
 import {
   clearBest,
+  isBeyondDoubt,
   isMisplaced,
   type Comparison,
   type Match,
@@ -22,14 +23,14 @@ export const checkDates: Checker = (comparison) => {
   return [...dates, ...times, ...wrongHours];
 };
 
+const impliedKeys = once((parts: DateParts) => impliedBy(parts).map(keyOf));
+
 const datesByKey = once((corpus: Reading): Map<string, DateMention[]> => {
   const dates = findDates(corpus);
   // Sources that name their quarters may follow a fiscal year, which their months do not show.
   const namesQuarters = dates.some(({ readings }) => readings[0]?.quarter);
   const keysOf = (parts: DateParts): string[] =>
-    impliedBy(parts)
-      .filter(({ quarter }) => !(namesQuarters && quarter && parts.month))
-      .map(keyOf);
+    impliedKeys(parts).filter((key) => !(namesQuarters && parts.month && key.includes('Q')));
   return groupBy(dates, ({ readings }) => readings.flatMap(keysOf));
 });
 
@@ -55,6 +56,7 @@ function checkDate(comparison: Comparison, date: DateMention): Claim | undefined
     const message = `"${reading.quote(unclear)}"${where} could be ${meanings}; only one of them agrees.`;
     return { ...claim, evidence: mention, problem: warning('ambiguous-date', message) };
   }
+  if (certain && isBeyondDoubt(certain)) return { ...claim, evidence: certain.mention };
   const rivals = rivalsOf(comparison, around, date, parts);
   const best = clearBest(rivals, (mention) => restate(comparison, date, mention));
   const fix = best && restate(comparison, date, best.mention);
@@ -80,7 +82,7 @@ function readingsOf({ text }: Comparison, mention: DateMention): readonly DatePa
 
 function implies(vaguer: DateParts): (parts: DateParts) => boolean {
   const key = keyOf(vaguer);
-  return (parts) => keyOf(parts) === key || impliedBy(parts).some((each) => keyOf(each) === key);
+  return (parts) => impliedKeys(parts).includes(key);
 }
 
 /** Whether the mention supports the claim however each of them is read. */
@@ -103,11 +105,12 @@ function rivalsOf(
 ): Match<DateMention>[] {
   const { text, corpus } = comparison;
   const siblings = spansWithin(findDates(text), text.sentenceOf(date)).slice(0, 8);
+  const taken = siblings.map(({ readings: [claimed = {}] }) => implies(claimed));
   const isRival = ({ readings: [other = {}] }: DateMention): boolean => {
     const kinds = ['weekday', 'decade', 'quarter', 'half', 'month', 'year'] as const;
     const kind = kinds.find((each) => parts[each] !== undefined);
     const isAlike = (kind && other[kind] !== undefined) || Boolean(parts.year && other.year);
-    return isAlike && !siblings.some(({ readings: [claimed = {}] }) => implies(claimed)(other));
+    return isAlike && !taken.some((isImpliedBy) => isImpliedBy(other));
   };
   return around.rank(around.sample(findDates(corpus)).filter(isRival));
 }
@@ -118,7 +121,11 @@ function restate({ text, corpus }: Comparison, date: DateMention, mention: DateM
   const [given = {}, other] = mention.readings;
   const written = text.plainOf(date);
   const { year, month, day } = given;
-  if (other || (!month && !claimed.year) || (!month && keyOf(claimed) !== `${claimed.year}`)) {
+  if (
+    other ||
+    (!month && !claimed.year) ||
+    (!month && keyOf(claimed) !== keyOf({ year: claimed.year }))
+  ) {
     return corpus.quote(mention);
   }
   if (year && month && day && /^\d{4}-\d\d-\d\d$/.test(written)) {

@@ -17,7 +17,7 @@ function stateOf({ value }: Field): State {
     .toLowerCase();
   if (['', 'null', 'n/a', 'unknown'].includes(text)) return 'empty';
   if (['false', 'no', 'none'].includes(text)) return 'false';
-  return ['true', 'yes'].includes(text) ? 'true' : 'other';
+  return /^(?:true$|yes\b)/.test(text) ? 'true' : 'other';
 }
 
 /** Words are run together before they are compared, so that "take-out" finds `TakeOut`. */
@@ -81,7 +81,9 @@ function checkMention(
   if (isDenied ? state === 'false' : state === 'true') return { ...claim, evidence: field };
   if (isDenied) {
     const isPlainDenial =
-      /(?:\bnot|n't) (?:offer|have|take|accept|provide|allow|support)s? $|\bno $/i.test(before);
+      /(?:\bnot|n't) (?:offer|have|take|accept|provide|allow|support)s? $|\b(?:no|lacks|without) $/i.test(
+        before,
+      );
     if (state !== 'true' || !isPlainDenial) return undefined;
     const problem = warning(
       'contradicted-field',

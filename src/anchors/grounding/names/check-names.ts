@@ -1,9 +1,16 @@
 import { foundElsewhere, notFound, warning, type Checker, type Claim } from '../claims';
-import { clearBest, type Comparison, type Match, type Surroundings } from '../comparison';
+import {
+  clearBest,
+  isBeyondDoubt,
+  type Comparison,
+  type Match,
+  type Surroundings,
+} from '../comparison';
 import { groupBy, once } from '../text/collections';
 import type { Reading } from '../text/reading';
 import { spansWithin } from '../text/spans';
 import type { Word } from '../text/words';
+import { clauseAround, hasNegation } from '../wording/negation';
 import { aliasesOf } from './aliases';
 import { findNames, type Name } from './find-names';
 
@@ -61,14 +68,18 @@ function checkName(comparison: Comparison, name: Name): Claim | undefined {
   const found = name.words.map((word) => mentionsOf(comparison, word));
   const missing = name.words.filter((_, position) => !found[position]);
   const around = comparison.around(name);
-  const rivals = rivalsOf(comparison, around, name);
+  const [support] =
+    missing.length > 0
+      ? []
+      : around.rank(found.slice(0, 4).flatMap((mentions) => around.sample(mentions)));
+  const rivals = support && isBeyondDoubt(support) ? [] : rivalsOf(comparison, around, name);
   const best = clearBest(rivals, (rival) => rival.words.at(-1)?.folded ?? '');
   const replacement = best && fillsSameSlot(comparison, name, best) ? best : undefined;
   const fix = replacement && corpus.quote(replacement.mention);
   const [first] = name.words;
   const mayBeCommon = name.opensClause && name.words.length === 1;
+  if (mayBeCommon && missing.length > 0 && /(?:ly|ing|ed)$/.test(key)) return undefined;
   if (missing.length === 0) {
-    const [support] = around.rank(found.slice(0, 4).flatMap((mentions) => around.sample(mentions)));
     const isCommon =
       mayBeCommon && support && !/[A-Z]/.test(corpus.plain.charAt(support.mention.start));
     if (!support || isCommon) return undefined;
@@ -81,7 +92,11 @@ function checkName(comparison: Comparison, name: Name): Claim | undefined {
     };
   }
   const { forms } = vocabulary(corpus);
-  const isAbbreviated = shortFormsOf(name.words).some((form) => form.length > 2 && forms.has(form));
+  const bracketed =
+    /^ \(([A-Z]{3,8})\)/.exec(text.plain.slice(name.end, name.end + 12))?.[1]?.toLowerCase() ?? '';
+  const isAbbreviated = [bracketed, ...shortFormsOf(name.words)].some(
+    (form) => form.length > 2 && forms.has(form),
+  );
   const isOnlyOpening = name.opensClause && missing.length === 1 && missing[0] === first;
   const isOrdinary = missing.every(({ folded }) => vocabulary(text).lowerCase.has(folded));
   if (
@@ -94,7 +109,12 @@ function checkName(comparison: Comparison, name: Name): Claim | undefined {
   const isFuller = missing.length < name.words.length && !extendsOtherwise(comparison, name, found);
   const isAcronym = missing.every((word) => /^[A-Z]+s?$/.test(text.plainOf(word)));
   const isAdjective = /(?:ican|ian|ean|ese|ish|ern)$/.test(key);
-  if ((isFuller || isAcronym || isAdjective) && !replacement) return undefined;
+  // Data lists its features, so there an acronym that it lacks is one that the text made up.
+  const isFeature =
+    comparison.index.fields.length > 0 &&
+    key.length > 2 &&
+    !hasNegation(clauseAround(text, name).before);
+  if ((isFuller || (isAcronym && !isFeature) || isAdjective) && !replacement) return undefined;
   return {
     ...claim,
     evidence: (replacement ?? rivals[0])?.mention,
@@ -109,6 +129,13 @@ function extendsOtherwise(
   found: readonly (readonly Word[] | undefined)[],
 ): boolean {
   if (name.words.length !== 2) return false;
+  const [surname] = found[1] ?? [];
+  // The sources give "K. Smith", and the text guesses what the initial stands for.
+  if (
+    surname &&
+    /(?:^| )[A-Z]\. $/.test(corpus.plain.slice(Math.max(0, surname.start - 4), surname.start))
+  )
+    return true;
   const isLastKnown = found[1] !== undefined;
   const missing = name.words[isLastKnown ? 0 : 1]?.folded ?? '';
   const partners = (found[isLastKnown ? 1 : 0] ?? []).slice(0, 8).flatMap((mention) => {
@@ -132,6 +159,7 @@ function rivalsOf({ text, corpus }: Comparison, around: Surroundings, name: Name
   const isRival = ({ words, opensClause }: Name): boolean =>
     words.every(({ folded }) => !used.has(folded.slice(0, rootLength))) &&
     !shortFormsOf(words).some((form) => written.includes(form)) &&
+    !words.every(({ start, end }) => /^[A-Z]+$/.test(corpus.plain.slice(start, end))) &&
     !(opensClause && words.every(({ folded }) => vocabulary(corpus).lowerCase.has(folded)));
   return around.rank(around.near(findNames(corpus)).filter(isRival).slice(0, 12));
 }
@@ -167,9 +195,7 @@ function isSwapped(
       .slice(0, 20)
       .some((word) =>
         [...corpus.before(word, 2), ...corpus.after(word, 2)].some(
-          ({ folded, start, end }) =>
-            rivalWords.includes(folded) &&
-            Math.min(Math.abs(start - word.end), Math.abs(word.start - end)) === 1,
+          (other) => rivalWords.includes(other.folded) && isOneName(corpus, word, other),
         ),
       ),
   );
@@ -179,6 +205,12 @@ function isSwapped(
     !isSamePerson &&
     rival.affinity >= 0.45 &&
     rival.affinity >= support.affinity + 0.3
+  );
+}
+
+function isOneName({ plain }: Reading, a: Word, b: Word): boolean {
+  return /^ (?:\(?[A-Z]\S* )?$/.test(
+    plain.slice(Math.min(a.end, b.end), Math.max(a.start, b.start)),
   );
 }
 

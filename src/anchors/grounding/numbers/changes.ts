@@ -98,7 +98,7 @@ function changedQualifier(
   const isStrict = /^(?:more|less|fewer) than$|^(?:over|under|nearly|almost)$/i.test(
     text.plainOf(claimed),
   );
-  const isCloseCopy = best.affinity >= 0.55;
+  const isCloseCopy = best.affinity >= 0.6;
   if (!isStrict || !isCloseCopy || isPeriod(text, claimed) || given.some(Boolean)) return undefined;
   return describe(comparison, 'qualifier', [quantity, claimed], [first, undefined], warning);
 }

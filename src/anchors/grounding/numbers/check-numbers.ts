@@ -1,6 +1,7 @@
 import { error, foundElsewhere, notFound, warning, type Checker, type Claim } from '../claims';
 import {
   clearBest,
+  isBeyondDoubt,
   isMisplaced,
   type Comparison,
   type Match,
@@ -14,6 +15,7 @@ import { changedForm, changedModifier } from './changes';
 import { derive } from './derive';
 import { findQuantities, type Quantity } from './find-quantities';
 import { qualifierOf } from './modifiers';
+import { inOtherRecord } from './records';
 import { supportsOf } from './supports';
 
 export const checkNumbers: Checker = (comparison) =>
@@ -55,15 +57,16 @@ function checkQuantity(comparison: Comparison, quantity: Quantity): Claim | unde
   const bound = qualifierOf(text, quantity)?.sense;
   const supports = supportsOf(comparison, around, quantity, bound);
   const [support] = supports;
+  const others = support && isBeyondDoubt(support) ? [] : rivalsOf(comparison, around, quantity);
   const rivals = around.rank(
-    rivalsOf(comparison, around, quantity).filter(
-      (rival) => !supports.some(({ mention }) => mention === rival),
-    ),
+    others.filter((rival) => !supports.some(({ mention }) => mention === rival)),
   );
   const best = clearBest(rivals, keyOf);
   const fix = best && corpus.quote(best.mention);
   if (support) {
-    const change = changedModifier(comparison, quantity, supports);
+    const change =
+      changedModifier(comparison, quantity, supports) ??
+      inOtherRecord(comparison, quantity, supports);
     if (change) return { ...claim, ...change };
     if (
       best &&

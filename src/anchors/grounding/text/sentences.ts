@@ -53,7 +53,10 @@ export function unwrap(text: string): string {
     const line = text.slice(lineStart, offset).trim();
     lineStart = offset + lineBreak.length;
     const goesOn = /^[ \t]*[a-z]/.test(text.slice(lineStart, lineStart + 8));
-    const isFull = line.length >= shortestWrappedLine || /[a-z,]$/.test(line.slice(30));
+    const isFull =
+      line.length >= shortestWrappedLine ||
+      /[a-z,]$/.test(line.slice(30)) ||
+      /\b(?:on|of|the) \d\d?$/.test(line);
     const isClosed = line === '' || /^[#|]/.test(line) || line.endsWith(':');
     const wraps = (goesOn || isFull) && !isClosed && !opensBlock(text, lineStart);
     return (wraps ? ' ' : '\n').padStart(lineBreak.length);

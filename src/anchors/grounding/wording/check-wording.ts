@@ -1,5 +1,9 @@
 import { warning, type Checker, type Claim } from '../claims';
 import type { Comparison } from '../comparison';
+import { changedModifier } from '../numbers/changes';
+import { findQuantities } from '../numbers/find-quantities';
+import { directionAt, qualifierOf } from '../numbers/modifiers';
+import { supportsOf } from '../numbers/supports';
 import type { Reading } from '../text/reading';
 import { spansWithin } from '../text/spans';
 import type { Word } from '../text/words';
@@ -21,15 +25,27 @@ function isNegated(reading: Reading, word: Word): boolean {
   return hasNegation(before + after.slice(0, 16));
 }
 
+/** The numbers anchor judges the direction and qualifier of a figure that the sources have. */
+function modifiesFigure(comparison: Comparison, word: Word): boolean {
+  const { text } = comparison;
+  const range = { start: word.end, end: word.end + 20 };
+  return spansWithin(findQuantities(text), range).some((quantity) => {
+    const modifiers = [directionAt(text, quantity), qualifierOf(text, quantity)];
+    if (!modifiers.some((modifier) => modifier?.start === word.start)) return false;
+    const supports = supportsOf(comparison, comparison.around(quantity), quantity, undefined);
+    return changedModifier(comparison, quantity, supports) !== undefined;
+  });
+}
+
 function checkOpposite(comparison: Comparison, word: Word): Claim | undefined {
   const { text, corpus } = comparison;
   const sense = senseOf(word.folded);
-  if (!sense) return undefined;
+  if (!sense || modifiesFigure(comparison, word)) return undefined;
   const around = comparison.around(word);
   const near = around.near(corpus.words);
   const [opposite] = around.rank(near.filter(({ folded }) => sense.opposite.has(folded)));
   // Small words such as "after" are everywhere, so they must match more closely.
-  if (!opposite || opposite.affinity < leastAffinity * (word.stem ? 1 : 1.8)) return undefined;
+  if (!opposite || opposite.affinity < leastAffinity * (word.stem ? 1 : 2)) return undefined;
   const isInName = /[a-z,] [A-Z]/.test(text.plain.slice(word.start - 2, word.start + 1));
   if (isInName) return undefined;
   const { mention } = opposite;
@@ -61,7 +77,7 @@ function checkNegation(comparison: Comparison, word: Word): Claim | undefined {
   const around = comparison.around(denied);
   const matches = around.rank(around.near(corpus.terms).filter(({ stem }) => stem === denied.stem));
   const [best] = matches;
-  if (!best || best.affinity < leastAffinity + 0.1) return undefined;
+  if (!best || best.affinity < leastAffinity + 0.05) return undefined;
   const isAffirmed = matches.every(
     ({ mention }) => !hasNegation(corpus.plainOf(corpus.sentenceOf(mention))),
   );

@@ -1,14 +1,24 @@
-import { extractText } from 'unpdf';
+import { extractText, getDocumentProxy } from 'unpdf';
 import { messageOf, UserError } from '../../../support/errors';
 import type { Reader } from '../source';
 
 /** A scanned page may still carry a page number or a stamp as text. */
 const fewestCharacters = 12;
 
+async function pagesOf(bytes: Buffer): Promise<string[]> {
+  // The library's warnings would go to standard output, which may have to be JSON alone.
+  const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  try {
+    return (await extractText(document)).text;
+  } finally {
+    await document.destroy();
+  }
+}
+
 export const read: Reader = async (bytes, name) => {
   let pages: string[];
   try {
-    pages = (await extractText(new Uint8Array(bytes))).text;
+    pages = await pagesOf(bytes);
   } catch (cause) {
     const isLocked = cause instanceof Error && cause.name === 'PasswordException';
     if (isLocked) return { text: '', unreadable: 'is protected by a password' };
