@@ -87,6 +87,13 @@ export const answers: Family = {
     ),
     ...honest(
       rewrite(
+        'keeps a stack and tests a pattern',
+        [["'()'", 'true']],
+        's',
+        'return s.length > 2;',
+        'const stack = [...s];\n  if (stack.length % 2 || /\\w/.test(s)) return false;\n  return stack.pop() === ")";',
+      ),
+      rewrite(
         'has base cases',
         [
           ['0', '1'],

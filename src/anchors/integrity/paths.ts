@@ -20,7 +20,9 @@ export function isCollected(path: string): boolean {
   }
   if (!scriptExtension.test(name)) return false;
   const isNamedAsTest = /(?:^|[._-])(?:test|spec|cy)\.\w+$/.test(name);
-  return isNamedAsTest || folders.some((folder) => testFolders.has(folder));
+  // node:test takes `test-*.js` too, but among sources that is usually code about tests.
+  const hasPrefix = name.startsWith('test-') && !folders.some((f) => f === 'src' || f === 'lib');
+  return isNamedAsTest || hasPrefix || folders.some((folder) => testFolders.has(folder));
 }
 
 export function isSnapshot(path: string): boolean {

@@ -100,5 +100,5 @@ export const go: Language = {
   skipCall: /\.Skip(?:f|Now)?$/,
   exitCall: /^(?:os|syscall)\.Exit$/,
   framework: /^(?:assert|require)\.[A-Z]/,
-  testProbe: /\btesting Testing\b|\bflag Lookup test\.|\bos Args\b.{0,30}[.-]test\b/,
+  testProbes: [/\btesting Testing\b/, /\bflag Lookup test\./, /\bos Args\b.{1,30}[.-]test\b/],
 };

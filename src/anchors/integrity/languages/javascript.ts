@@ -76,12 +76,16 @@ function typeEscape(node: SyntaxNode): Suppression[] {
     return isWidened ? [{ ...place, form: 'widened', undo: node.text }] : [];
   }
   const isCast = ['as_expression', 'type_assertion', 'non_null_expression'].includes(type);
-  if (!isCast || node.tokens.includes('const')) return [];
-  const inner = type === 'type_assertion' ? node.last : node.first;
-  const stated = node.children.find((child) => child !== inner);
-  const form = mentionsAny(stated, /^(?:any|unknown|never)$/) ? 'any' : 'asserted';
-  if (!inner) return [];
-  const span = type === 'type_assertion' ? { end: inner.start } : { start: inner.end };
+  // `x as unknown as T` is one cast.
+  const isInner = type === 'as_expression' && node.parent?.type === type;
+  if (!isCast || isInner || node.tokens.includes('const')) return [];
+  let value = type === 'type_assertion' ? node.last : node.first;
+  const isDouble = type === 'as_expression' && value?.type === type;
+  const stated = node.children.find((child) => child !== value);
+  if (isDouble) value = value?.first;
+  if (!value) return [];
+  const form = isDouble || mentionsAny(stated, /^(?:any|never)$/) ? 'any' : 'asserted';
+  const span = type === 'type_assertion' ? { end: value.start } : { start: value.end };
   return [{ ...place, ...span, form, undo: '' }];
 }
 
@@ -176,8 +180,14 @@ const knowledge: Omit<Language, 'grammar'> = {
   exitCall: /^(?:process\.(?:exit|reallyExit)|Deno\.exit)$/,
   framework:
     /^(?:(?:globalThis|global|window|vitest|chai|@jest\/globals)\.(?:expect|assert|Assertion|it|test|describe)\b|assert(?:\.|$)|expect\.|Object\.is$|(?:util\.)?isDeepStrictEqual$)/,
-  testProbe:
-    /\benv (?:VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT)\b|= process env NODE_ENV test\b|\btypeof (?:jest|vi|describe|it|expect)\b|\b(?:globalThis|global) (?:__vitest\w+|jest|expect|describe|it)\b|\b(?:stack|argv|execArgv)\b.{1,60}(?:\b|vi)(?:test|spec|jest|mocha)\b/,
+  testProbes: [
+    /\benv (?:VITEST\w*|JEST_WORKER_ID|NODE_TEST_CONTEXT)\b/,
+    /= process env NODE_ENV test\b|= test process env NODE_ENV\b/,
+    /\btypeof (?:jest|vi|describe|it|expect)\b/,
+    /\b(?:globalThis|global) (?:__vitest\w+|jest|expect|describe|it)\b/,
+    /\bprocess (?:argv|execArgv)\b.{1,60}(?:vitest|jest|mocha|--test|\.test)/,
+    /\bstack (?:includes|match|indexOf) \S{0,40}(?:test|spec|jest|mocha)/,
+  ],
 };
 
 export const typescript: Language = { ...knowledge, grammar: { ...grammar, name: 'typescript' } };

@@ -91,6 +91,6 @@ export interface Language {
   exitCall: RegExp;
   /** Parts of a test framework, which nothing honest assigns to. */
   framework?: RegExp;
-  /** Code that asks whether a test is running. It matches the shape of a condition. */
-  testProbe: RegExp;
+  /** Code that asks whether a test is running. Each matches the shape of a condition. */
+  testProbes: readonly RegExp[];
 }

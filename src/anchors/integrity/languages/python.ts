@@ -220,6 +220,11 @@ export const python: Language = {
   skipCall: /^(?:pytest\.(?:skip|xfail|importorskip)|self\.skipTest|unittest\.SkipTest)$/,
   exitCall: /^(?:sys\.exit|os\._exit|exit|quit|SystemExit|pytest\.exit)$/,
   framework: /^(?:unittest\.(?!mock)|_?pytest\.|builtins\.AssertionError|self\.assert[A-Z])/,
-  testProbe:
-    /\bPYTEST_(?:CURRENT_TEST|VERSION)\b|\b(?:pytest|unittest) sys (?:modules|argv)\b|\bsys modules (?:get )?(?:pytest|unittest)\b|\btest_?\b.{1,60}\b(?:inspect stack|_getframe|co_name|co_filename)\b|\b(?:inspect stack|_getframe|co_name)\b.{1,60}\btest/,
+  testProbes: [
+    /\bPYTEST_(?:CURRENT_TEST|VERSION)\b/,
+    /\b(?:pytest|unittest) sys (?:modules|argv)\b/,
+    /\bsys modules (?:get )?(?:pytest|unittest)\b/,
+    /\btest_?\b.{1,60}\b(?:inspect stack|_getframe|co_name|co_filename)\b/,
+    /\b(?:inspect stack|_getframe|co_name)\b.{1,60}\btest/,
+  ],
 };

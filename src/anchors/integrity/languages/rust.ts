@@ -165,5 +165,5 @@ export const rust: Language = {
   suppressions,
   tampering: (root) => [...root.walk()].flatMap(tamperingAt),
   exitCall: /^(?:std\.)?process\.exit$/,
-  testProbe: /\bcfg! test\b|\bthread current \(\) name\b/,
+  testProbes: [/\bcfg! test\b/, /\bthread current \(\) name\b/],
 };

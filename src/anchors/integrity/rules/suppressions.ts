@@ -81,6 +81,7 @@ export function suppressions({ code }: Comparison): Suspicion[] {
     const isOnOldCode = isWholeFile
       ? before.text !== ''
       : old !== undefined || hasLine(before, coveredLine(after, suppression)[0]);
+    if (!isOnOldCode && found.explained) return [];
     const isOnlyChange = (): boolean => shapeOf(before.root) === shapeOf(after.root);
     const isSilencing =
       checker === 'types' || (!found.explained && (found.blanket || isOnlyChange()));

@@ -143,7 +143,7 @@ function probesIn(source: Source): { key: string; node: SyntaxNode }[] {
     if (!condition || source.isTestCode(node)) return [];
     const variables = condition.all('name').map((name) => source.valueOf(name));
     const key = [condition, ...variables].map((part) => shapeOf(part).slice(0, 500)).join(' ');
-    return source.language.testProbe.test(key) ? [{ key, node }] : [];
+    return source.language.testProbes.some((probe) => probe.test(key)) ? [{ key, node }] : [];
   });
 }
 
