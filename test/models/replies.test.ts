@@ -10,6 +10,7 @@ describe('a reply', () => {
     expect(await ask()).toEqual({
       text,
       finish: 'stop',
+      provider: 'custom',
       usage: { inputTokens: 7, outputTokens: 9 },
     });
     expect(pieces.length).toBeGreaterThan(1);

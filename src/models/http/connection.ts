@@ -88,8 +88,11 @@ export class Connection {
     for (;;) {
       const body = chatBody(this.model, request, this.dialect);
       const outcome = await this.exchange(request, body, options).catch(keepFailure);
-      if (!(outcome instanceof Failure)) return outcome;
-      if (outcome.mentions(/\bcontent_filter\b/)) return refusal(describe(outcome, this));
+      const provider = this.endpoint.preset.id;
+      if (!(outcome instanceof Failure)) return { ...outcome, provider };
+      if (outcome.mentions(/\bcontent_filter\b/)) {
+        return { ...refusal(describe(outcome, this)), provider };
+      }
 
       const { kind, transient } = diagnose(outcome, this);
       if (kind === 'prompt-too-long') this.window.learnFrom(outcome);
