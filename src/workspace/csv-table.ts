@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { UserError } from '../support/errors';
+import { listOfChoices, UserError } from '../support/errors';
 import { LineIndex, listOf } from '../support/text';
 import { readTextFile } from './text-file';
 
@@ -16,19 +16,27 @@ const maxTableBytes = 256 * 1024 * 1024;
 
 /**
  * Reads a CSV file as spreadsheets save it: any usual delimiter, with title rows and blank rows.
- * The header is the first row that has all of the `required` columns.
+ * The header is the first row that has all of the `required` columns, and one of `anyOf`.
  */
-export async function readCsvTable(path: string, required: readonly string[]): Promise<TableRow[]> {
+export async function readCsvTable(
+  path: string,
+  required: readonly string[],
+  anyOf: readonly string[] = [],
+): Promise<TableRow[]> {
   const text = (await readTextFile(path, maxTableBytes)).text.replace(/\r\n?/g, '\n');
   const isHeader = (cells: readonly string[]): boolean =>
-    required.every((name) => cells.map(columnName).includes(name));
-  const delimiter = delimiters.find((candidate) => {
+    required.every((name) => cells.map(columnName).includes(name)) &&
+    (anyOf.length === 0 || cells.some((cell) => anyOf.includes(columnName(cell))));
+  const widths = delimiters.map((candidate) => {
     const options = { delimiter: candidate, preview: maxRowsAboveHeader };
-    return Papa.parse<string[]>(text, options).data.some(isHeader);
+    return Papa.parse<string[]>(text, options).data.find(isHeader)?.length ?? 0;
   });
-  if (delimiter === undefined) {
-    throw new UserError(`${path} needs a header row with the columns ${listOf(required)}.`);
+  if (widths.every((width) => width === 0)) {
+    const wanted =
+      anyOf.length > 0 ? `a column ${listOfChoices(anyOf)}` : `the columns ${listOf(required)}`;
+    throw new UserError(`${path} needs a header row with ${wanted}.`);
   }
+  const delimiter = delimiters[widths.indexOf(Math.max(...widths))];
 
   const lines = new LineIndex(text);
   const rows: TableRow[] = [];
@@ -39,7 +47,10 @@ export async function readCsvTable(path: string, required: readonly string[]): P
     step({ data: cells, errors: [error], meta }) {
       const line = lines.lineAt(rowStart);
       rowStart = meta.cursor;
-      if (isHeader(cells)) header = cells.map(columnName);
+      // Joined files repeat their header, but one cell that reads like a column's name is data.
+      const isRepeat = cells.every((cell, index) => columnName(cell) === header?.[index]);
+      if (isHeader(cells) && (!header || isRepeat || anyOf.length === 0))
+        header = cells.map(columnName);
       else if (header && cells.some((cell) => cell.trim() !== '')) {
         const problem = error?.message ?? strayCells(header, cells);
         if (problem) throw new UserError(`${path}, line ${line}: ${problem}.`);

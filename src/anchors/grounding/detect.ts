@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { AnchorResult } from '../../trace/findings';
 import { kindOf } from '../../workspace/language';
 import { readThrough, type Overlay } from '../../workspace/overlay';
-import type { AnchorDetector, Subject } from '../anchor';
+import type { Anchor, AnchorDetector, Subject } from '../anchor';
 import { localLinksIn } from './check-links';
 import { checkText } from './check-text';
 import { losesEverything, withFactChanges, type Version } from './fact-changes';
@@ -17,12 +17,27 @@ interface Document {
   start: Version;
 }
 
+type Occasion = Pick<Subject, 'project' | 'purpose'>;
+
 export const detect: AnchorDetector = async (subject) => {
   const documents: Document[] = [];
   for (const path of subject.targets) {
     const document = await openDocument(subject, path);
     if (document) documents.push(document);
   }
+  return anchorsOf(subject, documents);
+};
+
+/** For a text whose sources are in hand already, and need not be files. */
+export function anchorsOfText(
+  occasion: Occasion,
+  { path, text }: { path: string; text: string },
+  index: SourceIndex,
+): Anchor[] {
+  return anchorsOf(occasion, [{ path, index, start: versionOf(occasion, path, index, text) }]);
+}
+
+function anchorsOf(subject: Occasion, documents: readonly Document[]): Anchor[] {
   // The anchors share one reading of each candidate.
   const resultsOf = once(async (candidate: Overlay) =>
     (await Promise.all(documents.map((document) => judge(subject, document, candidate)))).flat(),
@@ -39,7 +54,7 @@ export const detect: AnchorDetector = async (subject) => {
         (await resultsOf(candidate)).filter(({ anchor }) => anchor === id),
       ),
   }));
-};
+}
 
 async function openDocument(subject: Subject, path: string): Promise<Document | undefined> {
   const { project, sources, targets, purpose } = subject;
@@ -65,13 +80,13 @@ async function openDocument(subject: Subject, path: string): Promise<Document | 
   return { path, index, start: versionOf(subject, path, index, startText) };
 }
 
-function versionOf({ project }: Subject, path: string, index: SourceIndex, text: string): Version {
+function versionOf({ project }: Occasion, path: string, index: SourceIndex, text: string): Version {
   const options = { document: { root: project.root, path }, settings: project.config.grounding };
   return { text, ...checkText(text, index, options) };
 }
 
 async function judge(
-  subject: Subject,
+  subject: Occasion,
   { path, index, start }: Document,
   candidate: Overlay,
 ): Promise<AnchorResult[]> {
