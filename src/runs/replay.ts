@@ -28,6 +28,7 @@ export async function replayRun(run: Run, setting: Setting, observer: Observer):
       model: recordedModel(run),
       critic: criticModel === undefined ? 'off' : critic,
       judges,
+      baseline: run.header.baseline,
       framing,
       strategy,
       origin: 'replay',

@@ -27,6 +27,8 @@ export interface RunRequest extends Setting {
   path: string;
   /** The target as it stands, which is attempt 0. */
   text: string;
+  /** The user's own text, where `text` is an earlier run's attempt. Anchors compare with it. */
+  baseline?: string;
   range?: Span;
   task?: string;
   /** An objection that the first retry must answer, even though the anchors pass. */

@@ -28,7 +28,7 @@ export async function startRun(request: RunRequest, observer: Observer): Promise
   const { project } = request;
   const base = await baseOf(request);
   const plan = await planRun(request, base);
-  const start = plan.stateWith(request.text);
+  const start = plan.stateWith(request.baseline ?? request.text);
   const subject = { targets: [request.path], start, base, purpose: 'cycle' } as const;
 
   return withAnchors(request, subject, async (anchors) => {
@@ -73,6 +73,7 @@ async function planRun(request: RunRequest, base?: Base): Promise<Omit<Plan, 'an
       id: newRunId(),
       origin: request.origin ?? 'cycle',
       target: targetOf(request),
+      baseline: request.baseline,
       task,
       critique,
       sources: sources?.sources.map(({ name }) => projectPath(root, name)) ?? [],
@@ -109,8 +110,8 @@ async function lessonsOf(
   return (findings) => chooseLessons(lessons, { language, anchors: ids, findings }, maxTokens);
 }
 
-function targetOf({ path, text, range }: RunRequest): Target {
-  return { path, language: languageOf(path), kind: kindOf(path), hash: hashOf(text), range };
+function targetOf({ path, text, baseline = text, range }: RunRequest): Target {
+  return { path, language: languageOf(path), kind: kindOf(path), hash: hashOf(baseline), range };
 }
 
 function boundsOf({ bounds, project: { config } }: RunRequest): Bounds {
