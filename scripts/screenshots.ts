@@ -20,7 +20,7 @@ interface Recording {
   target: string;
 }
 
-async function recordingOf(example: string): Promise<Recording> {
+async function recordingOf(example: string): Promise<Recording | undefined> {
   const cwd = packageFile('examples', 'recordings');
   for (const file of (await glob('*.jsonl', { cwd, absolute: true })).sort()) {
     const { id, target } = foldRun((await readTrace(file)).events).header;
@@ -28,7 +28,7 @@ async function recordingOf(example: string): Promise<Recording> {
       return { file, id, target: target.path };
     }
   }
-  throw new Error(`examples/recordings has no run of ${example}.`);
+  return undefined;
 }
 
 async function photograph(
@@ -37,7 +37,9 @@ async function photograph(
   picture: (typeof pictures)[number],
 ): Promise<void> {
   const { example, theme, image } = picture;
-  const { file, id, target } = await recordingOf(example);
+  const recording = await recordingOf(example);
+  if (!recording) return console.warn(`No ${image}: examples/recordings has no run of ${example}.`);
+  const { file, id, target } = recording;
   const root = join(folder, example);
   const filter = (path: string): boolean =>
     !['node_modules', '.falsepass'].includes(basename(path));

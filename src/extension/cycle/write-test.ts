@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { UserError } from '../../support/errors';
 import { runJob } from '../engine/engine';
 import { openModels } from '../models/open-models';
+import { withCancellableProgress } from '../support/progress';
 import { readOnlyUri, textColumn } from '../support/read-only';
 import type { Target } from '../workspace/place';
 import { startCycle, type Wish } from './start-cycle';
@@ -14,14 +15,10 @@ export async function runWithNewTest(target: Target, wish: Wish): Promise<void> 
   const models = await openModels();
   if (!models) return;
 
-  const location = vscode.ProgressLocation.Notification;
-  const progress = { location, title: 'Falsepass: drafting a test', cancellable: true };
-  const test = await vscode.window.withProgress(progress, (_, token) => {
-    const controller = new AbortController();
-    token.onCancellationRequested(() => controller.abort());
-    const request = { project: place.project, path, text, task, model: models.model };
-    return runJob('draftTest', request, { signal: controller.signal });
-  });
+  const request = { project: place.project, path, text, task, model: models.model };
+  const test = await withCancellableProgress('Falsepass: drafting a test', (signal) =>
+    runJob('draftTest', request, { signal }),
+  );
 
   const decision = await review(test);
   if (decision === 'redraft') return runWithNewTest(target, wish);

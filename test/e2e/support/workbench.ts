@@ -17,9 +17,10 @@ export class Workbench {
     return this.page.locator('.quick-input-widget');
   }
 
-  /** The text editor in the first column. */
-  get editor(): Locator {
-    return this.page.locator('.editor-group-container').first().locator('.monaco-editor').first();
+  /** The first column that is showing text. The timeline may be on either side of it. */
+  get textColumn(): Locator {
+    const has = this.page.locator('.monaco-editor');
+    return this.page.locator('.editor-group-container', { has }).first();
   }
 
   /** Runs the command with that title from the palette. */
@@ -55,9 +56,10 @@ export class Workbench {
     await prompts.getByRole('button', { name: label, exact: true }).click();
   }
 
-  /** The lines that the first column's editor is showing. */
+  /** The lines that the text editor is showing. */
   async text(): Promise<string> {
-    const lines = await this.editor.locator('.view-line').evaluateAll((elements) =>
+    const editor = this.textColumn.locator('.monaco-editor').first();
+    const lines = await editor.locator('.view-line').evaluateAll((elements) =>
       elements
         .map((line) => ({ top: line.getBoundingClientRect().top, text: line.textContent }))
         .sort((a, b) => a.top - b.top)
@@ -66,9 +68,9 @@ export class Workbench {
     return lines.join('\n').replaceAll('\u00a0', ' ');
   }
 
-  /** Puts the cursor in the first column's editor, and presses each key there. */
+  /** Puts the cursor in the text editor, and presses each key there. */
   async keys(...keys: string[]): Promise<void> {
-    await this.page.locator('.editor-group-container').first().locator('.tab.active').click();
+    await this.textColumn.locator('.tab.active').click();
     for (const key of keys) await this.page.keyboard.press(key);
   }
 

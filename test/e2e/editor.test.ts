@@ -1,0 +1,20 @@
+import { afterAll, beforeAll, describe } from 'vitest';
+import { lacksBrowser } from '../support/browser';
+import { lacks } from '../support/toolchain';
+import { changeScenarios } from './scenarios/changes';
+import { codeScenarios } from './scenarios/code';
+import { proseScenarios } from './scenarios/prose';
+import { workspaceScenarios } from './scenarios/workspaces';
+import { codeServer } from './support/editor';
+import { startSharedEditor, stopSharedEditor } from './support/session';
+
+// One file, so that every scenario shares one package and one launch of the editor.
+describe.skipIf(lacks(codeServer) || lacksBrowser())('the packaged extension in VS Code', () => {
+  beforeAll(startSharedEditor);
+  afterAll(stopSharedEditor);
+
+  describe('prose', proseScenarios);
+  describe('code', codeScenarios);
+  describe('changes', changeScenarios);
+  describe('workspaces', workspaceScenarios);
+});

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { fenced } from '../../support/model-server';
+import { commitAll, makeProject, writeFiles } from '../../support/project';
+import {
+  eventually,
+  fixedSum,
+  openWindow,
+  read,
+  scriptModel,
+  sumProject,
+} from '../support/session';
+
+export function changeScenarios() {
+  test("checks an agent's changes, and repairs from a finding", async () => {
+    const root = makeProject({ ...sumProject, 'sum.js': fixedSum });
+    const base = commitAll(root);
+    writeFiles(root, sumProject);
+    const model = await scriptModel({ generator: [fenced(fixedSum)] });
+    const window = await openWindow({ open: root, settings: model.overHttp });
+    const timeline = window.webview;
+
+    await window.command("Falsepass: Check My Agent's Changes");
+    await timeline.getByText(base.slice(0, 7)).first().waitFor();
+    await timeline.getByText('1 introduced').waitFor();
+    expect(model.requests).toEqual([]);
+
+    await timeline.getByRole('button', { name: /^Repair: / }).click();
+    await timeline.getByRole('button', { name: 'Apply attempt 1' }).click();
+    await eventually(() => window.text()).toBe(fixedSum);
+  });
+
+  test("marks a weakened test, repairs against the base's, and accepts with a reason", async () => {
+    const root = makeProject(sumProject);
+    commitAll(root);
+    writeFiles(root, { 'sum.test.js': sumProject['sum.test.js'].replace('test(', 'test.skip(') });
+    const model = await scriptModel({ generator: [fenced(fixedSum)] });
+    const window = await openWindow({ open: root, settings: model.overHttp });
+    const timeline = window.webview;
+
+    await window.openFile('sum.js');
+    await window.command('Falsepass: Run Cycle');
+    await timeline.getByRole('button', { name: 'Repair against the base’s tests' }).click();
+    await timeline.getByRole('button', { name: 'Apply attempt 1' }).waitFor();
+
+    await window.command("Falsepass: Check My Agent's Changes");
+    await timeline.getByText('Working changes').waitFor();
+    await timeline
+      .getByRole('button', { name: /^Accept as deliberate/ })
+      .first()
+      .waitFor();
+    const skipped = (await window.problems()).filter({ hasText: 'integrity/test-skipped' });
+    expect(await skipped.innerText()).toContain('Ln 5');
+
+    await skipped.dblclick();
+    await window.quickFix('Accept as deliberate');
+    await window.answer('Why is this change deliberate?', 'Sums move to another package');
+    await eventually(() => skipped.count()).toBe(0);
+    expect(read(root, 'falsepass.json')).toContain('Sums move to another package');
+
+    await window.command('Falsepass: Hold Back or Release');
+    await window.notification('is held back').waitFor();
+    expect(JSON.parse(read(root, 'falsepass.json')).tests.heldBack).toEqual(['sum.test.js']);
+  });
+}

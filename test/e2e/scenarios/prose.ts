@@ -1,0 +1,77 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { approve, fenced } from '../../support/model-server';
+import { makeProject } from '../../support/project';
+import { copyExample, eventually, openWindow, read, scriptModel } from '../support/session';
+
+export function proseScenarios() {
+  test("fixes a wrong date with the editor's own model, then reopens and replays the run", async () => {
+    const root = copyExample('wrong-date');
+    const summary = read(root, 'summary.md');
+    const fixed = summary.replace('14 May', '14 March');
+    const model = await scriptModel({ generator: [fenced(fixed)], critic: [approve] });
+    const window = await openWindow({ open: root, settings: model.behindEditor });
+    const timeline = window.webview;
+
+    await window.openFile('summary.md');
+    await window.command('Falsepass: Run Cycle');
+    await window.pick('Scripted stand-in');
+    await timeline.getByText('False pass', { exact: true }).first().waitFor();
+    await timeline.getByRole('button', { name: 'Preview attempt 1' }).click();
+    await window.page.locator('.monaco-diff-editor .line-insert').first().waitFor();
+    await timeline.getByRole('button', { name: 'Apply attempt 1' }).click();
+    await eventually(() => window.text()).toContain('14 March 2024');
+    expect(read(root, 'summary.md')).toBe(summary);
+    expect(model.requests.map(({ role }) => role)).toEqual(['critic', 'generator', 'critic']);
+
+    await window.keys('Control+z');
+    await eventually(() => window.text()).toBe(summary);
+
+    await window.page.reload();
+    await timeline.getByText('Attempt 1 was applied').waitFor();
+
+    await window.command('Falsepass: Replay Trace');
+    await window.pick('summary.md');
+    await timeline.getByText('The replies come from a recording').waitFor();
+    await timeline.getByRole('button', { name: 'Apply attempt 1' }).waitFor();
+    expect(model.requests).toHaveLength(3);
+
+    await window.command('Falsepass: Open Trace');
+    await window.pick('cycle,');
+    await timeline.getByText('Attempt 1 was applied').waitFor();
+  });
+
+  test('checks against picked sources as the user types, with hovers and quick fixes', async () => {
+    const root = makeProject({
+      'note.md': '\ufeffThe bridge opened on 3 June 1998.\r\n',
+      'été report.txt': 'The bridge opened on 3 June 1998. It was closed on 9 August 2011.\n',
+    });
+    const window = await openWindow({ open: root });
+    const { page } = window;
+
+    await window.openFile('note.md');
+    await window.command('Falsepass: Choose Sources');
+    await window.pick('été report.txt');
+    await window.quickInput.getByRole('button', { name: 'OK' }).click();
+    await page.locator('.statusbar-item', { hasText: '1 fact supported' }).waitFor();
+    expect(read(root, '.falsepass/sources.json')).toContain('été report.txt');
+
+    await window.keys('Control+Home', 'End', 'ArrowLeft', 'ArrowLeft', 'Control+k', 'Control+i');
+    const hover = page.locator('.monaco-hover', { hasText: 'Supported by été report.txt' });
+    expect(await hover.innerText()).toContain('The bridge opened on 3 June 1998.');
+
+    await window.keys('Escape', 'Control+End');
+    await page.keyboard.type('It was closed on 9 August 2012.');
+    const problems = await window.problems();
+    await eventually(() => problems.allInnerTexts()).toEqual([expect.stringContaining('2012')]);
+
+    await window.keys('ArrowLeft', 'ArrowLeft');
+    await window.quickFix('Change to “9 August 2011”');
+    await eventually(() => problems.count()).toBe(0);
+    await window.keys('Control+s');
+    await eventually(() => readFileSync(join(root, 'note.md'), 'utf8')).toBe(
+      '\ufeffThe bridge opened on 3 June 1998.\r\nIt was closed on 9 August 2011.',
+    );
+  });
+}
