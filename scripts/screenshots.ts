@@ -55,7 +55,7 @@ async function photograph(
   };
   const window = await editor.openWindow({ open: root, settings, deviceScaleFactor: 1.5 });
   await window.openFile(basename(target));
-  await window.command('View: Close Primary Side Bar');
+  await window.keys('Control+b');
   await window.command('Falsepass: Open Trace');
   await window.pick(target);
   await window.webview.getByRole('heading', { level: 1 }).waitFor();
