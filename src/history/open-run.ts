@@ -4,10 +4,9 @@ import { UserError } from '../support/errors';
 import { foldRun } from '../trace/fold';
 import type { Run } from '../trace/run';
 import { readTextFile } from '../workspace/text-file';
+import { maxTraceBytes } from '../workspace/trace-store';
 import { loadHistory } from './history';
 import { parseLabelledTrace, type LabelledTrace } from './labelled-trace';
-
-const maxTraceBytes = 256 * 1024 * 1024;
 
 export interface OpenedRun extends LabelledTrace {
   run: Run;

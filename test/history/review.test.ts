@@ -54,12 +54,12 @@ describe('labels', () => {
     const label = ['review', 'label', 'run', '--attempt', '0', '--reviewer'];
     await falsepass(home, [...label, 'one', '--disagree', 'critic', '--note', 'Off by one.']);
     const sent = join(away, 'sent.jsonl');
-    await falsepass(home, ['report', trace, '--trace', sent]);
+    await falsepass(home, ['report', trace, '--jsonl', sent]);
     expect((await falsepass(away, ['import', sent])).stdout).toBe('run: imported, 2 new labels.');
 
     await falsepass(away, [...label, 'two', '--agree', 'tests']);
     const returned = join(home, 'returned.jsonl');
-    await falsepass(away, ['report', (await runsOf(away))[0].trace, '--trace', returned]);
+    await falsepass(away, ['report', (await runsOf(away))[0].trace, '--jsonl', returned]);
     const { json } = await falsepass(home, ['import', returned, returned, '--json']);
     expect(json.imported.map(({ labelsAdded }) => labelsAdded)).toEqual([1, 0]);
     expect(readFileSync(trace, 'utf8')).toBe(recorded);
