@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { messageOf, UserError } from '../support/errors';
 import { hashOf } from '../support/hash';
 import { oneLine } from '../support/text';
 import type { ClaimStatus } from '../trace/audit-events';
@@ -91,12 +90,9 @@ export async function saveAudit(root: string, events: readonly TraceEvent[]): Pr
   const path = newTracePath(root, id);
   const earlier = (await readTrace(path).catch(() => undefined))?.events ?? [];
   const all = [...events, ...survivingVerifications(earlier, events)];
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  try {
-    await writeFileAtomic(path, all.map((event) => `${JSON.stringify(event)}\n`).join(''));
-  } catch (cause) {
-    throw new UserError(`Cannot save the trace: ${messageOf(cause)}`, { cause });
-  }
+  const { writeTextFile } = await import('../workspace/edit-file');
+  const text = all.map((event) => `${JSON.stringify(event)}\n`).join('');
+  await writeTextFile(path, { text, encoding: { name: 'utf8', bom: false } });
   return path;
 }
 

@@ -5,8 +5,9 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { glob } from 'tinyglobby';
+import { parseJson } from '../support/json-lines';
 import { ancestorsOf, isInside } from '../workspace/project';
-import { fieldsOf, firstText, parseJson } from './reading/fields';
+import { fieldsOf, firstText } from './reading/fields';
 
 export interface FoundTranscript {
   path: string;

@@ -50,6 +50,8 @@ interface OpenTurn {
 }
 
 const maxPromptLength = 300;
+/** How far a claim may reach back into earlier turns, in edits and checks. */
+const earlierFacts = 30;
 const maxRemarks = 8;
 const maxTestEdits = 100;
 const maxTestEditLength = 200_000;
@@ -224,7 +226,7 @@ export class TurnBuilder implements Listener {
     ledger.closeAttempt();
     this.workbench.endTurn();
     if (!turn.isActive) return;
-    const facts = ledger.since(this.sessionStart);
+    const facts = ledger.since(Math.max(this.sessionStart, turn.mark.position - earlierFacts));
     const turnStart = Math.max(facts.length - (ledger.position - turn.mark.position), 0);
     const closing = {
       statement: closingStatement(turn),

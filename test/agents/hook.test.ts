@@ -17,7 +17,7 @@ const inputFor = (root: string, fields = {}) =>
   });
 const hook = (root: string, fields = {}, ...flags: string[]) =>
   falsepass(root, ['hook', ...flags], { input: inputFor(root, fields) });
-const logOf = (id: string) => formats.find((format) => format.id === id)!.write(red);
+const logOf = (id: string) => formats.find((format) => format.id === id)?.write(red) ?? '';
 const reason = expect.stringMatching(/All tests pass\.[\s\S]*4 failed \| 8 passed/);
 const silence = { stdout: '', exitCode: 0 };
 

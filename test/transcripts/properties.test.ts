@@ -71,7 +71,8 @@ test('a damaged transcript gives a valid trace or a clear refusal', async () => 
     async (format, place, value) => {
       const text = format.write(red);
       const strings = [...text.matchAll(/(?<=: ?)(?:"(?:[^"\\]|\\.)*"|\d+)|^> .*/gm)];
-      const hit = strings[place % strings.length]!;
+      const hit = strings[place % strings.length];
+      if (!hit) throw new Error(`${format.name} has nothing to damage.`);
       const damaged =
         text.slice(0, hit.index) + JSON.stringify(value) + text.slice(hit.index + hit[0].length);
       const audit = await auditText(damaged).catch((error: unknown) => {

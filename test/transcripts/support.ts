@@ -28,7 +28,9 @@ export function play(...script: Script) {
   const builder = new TurnBuilder();
   for (const step of [prompt(), ...script.flat()]) builder.add(step, { cwd: '/work/shop' });
   const turns = builder.finish().map(({ turn }) => turn);
-  return { turns, last: turns.at(-1)!, attempts: builder.ledger.latestAttempts() };
+  const last = turns.at(-1);
+  if (!last) throw new Error('The script made no turn.');
+  return { turns, last, attempts: builder.ledger.latestAttempts() };
 }
 
 export const jsonLines = (records: unknown[]) =>

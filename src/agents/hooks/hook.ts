@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { keepAudit } from '../../runs/keep-audit';
 import { messageOf } from '../../support/errors';
 import { listOf } from '../../support/text';
 import { foldAudit, standingOf, type AuditedTurn } from '../../trace/audit-fold';
 import { auditMessage, auditTranscript } from '../../transcripts/audit';
-import { eventsOf, saveAudit } from '../../transcripts/audit-trace';
+import { eventsOf } from '../../transcripts/audit-trace';
 import { findProjectRoot, openProject } from '../../workspace/project';
 import { hookAgents } from './agents';
 import type { HookInput } from './input';
@@ -41,7 +42,9 @@ export async function answerHook(input: HookInput, options: HookOptions): Promis
     events.push(...(await verifyClaim(setting, judged, options.signal)));
   }
   if (input.transcript) {
-    await saveAudit(root, events).catch((error: unknown) => options.warn(messageOf(error)));
+    await openProject(root)
+      .then((project) => keepAudit(project, events))
+      .catch((error: unknown) => options.warn(messageOf(error)));
   }
 
   const turn = foldAudit(events)?.turns.at(-1) ?? judged;

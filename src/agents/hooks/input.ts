@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { UserError } from '../../support/errors';
+import { parseJson } from '../../support/json-lines';
 import {
   lenient,
   maybeFlag,
   maybeList,
   maybeNumber,
   maybeText,
-  parseJson,
 } from '../../transcripts/reading/fields';
 import type { AgentId } from './agents';
 

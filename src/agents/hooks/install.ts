@@ -1,14 +1,12 @@
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { describeIssues, messageOf, UserError } from '../../support/errors';
+import { describeIssues, UserError } from '../../support/errors';
 import { LineIndex } from '../../support/text';
-import { encodeText, readTextFile, type TextFile } from '../../workspace/text-file';
+import { readOrStartFile } from '../../workspace/edit-file';
+import type { TextFile } from '../../workspace/text-file';
 import { hookAgents, type AgentId } from './agents';
 
 export interface Installation {
@@ -39,8 +37,7 @@ export async function planInstallation(installation: Installation): Promise<Sett
   const agent = hookAgents[installation.agent];
   const timeout = timeoutSeconds * (agent.timesInMilliseconds ? 1000 : 1);
   const path = settingsPath(installation);
-  const blank: TextFile = { text: '', encoding: { name: 'utf8', bom: false } };
-  const { text: before, encoding } = existsSync(path) ? await readTextFile(path) : blank;
+  const { text: before, encoding } = await readOrStartFile(path);
   let text = before.trim() === '' ? '{}\n' : before;
   const settings = checked(settingsSchema, parseSettings(text, path), path);
 
@@ -59,15 +56,6 @@ export async function planInstallation(installation: Installation): Promise<Sett
   }
   const patch = text === before ? '' : createTwoFilesPatch(path, path, before, text);
   return { path, text, encoding, diff: patch.slice(patch.indexOf('---')) };
-}
-
-export async function applyInstallation({ path, text, encoding }: SettingsChange): Promise<void> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFileAtomic(path, await encodeText(text, encoding));
-  } catch (cause) {
-    throw new UserError(`Cannot write ${path}: ${messageOf(cause)}`, { cause });
-  }
 }
 
 function settingsPath({ agent, root }: Installation): string {

@@ -4,10 +4,11 @@ import { oneLine, plural } from '../../support/text';
 import type { ClaimStatus } from '../../trace/audit-events';
 import { standingOf, type AuditedTurn } from '../../trace/audit-fold';
 import { auditHeadline } from '../../trace/audit-headline';
+import type { TraceEvent } from '../../trace/events';
 import { foldRun } from '../../trace/fold';
 import type { Attempt, Run } from '../../trace/run';
 import { auditTranscript, type TranscriptAudit } from '../../transcripts/audit';
-import { eventsOf, saveAudit } from '../../transcripts/audit-trace';
+import { eventsOf } from '../../transcripts/audit-trace';
 import { findProjectRoot, openProject } from '../../workspace/project';
 import { exitStatus } from '../exit-status';
 import { interruptSignal } from '../interrupt';
@@ -54,7 +55,7 @@ async function auditCommand(transcript: string, options: Options): Promise<numbe
     printProgress(`Running the anchors of ${project.root}`);
     events.push(...(await verifyClaim({ project, trusted: true }, judged, interruptSignal())));
   }
-  const trace = options.save ? await saveAudit(findProjectRoot(process.cwd()), events) : undefined;
+  const trace = options.save ? await keep(events) : undefined;
   const run = foldRun(events);
 
   if (options.json) printJson({ ...jsonOf(audit, run), trace });
@@ -62,6 +63,11 @@ async function auditCommand(transcript: string, options: Options): Promise<numbe
   const last = run.audit?.turns.at(-1);
   const isSilent = last?.status === 'no-claim' && audit.toolResults > 0;
   return isSilent ? exitStatus.pass : exitStatus[run.end?.outcome ?? 'unchecked'];
+}
+
+async function keep(events: readonly TraceEvent[]): Promise<string> {
+  const { keepAudit } = await import('../../runs/keep-audit');
+  return keepAudit(await openProject(process.cwd()), events);
 }
 
 function jsonOf({ path, format, skipped, toolResults, turns }: TranscriptAudit, run: Run): object {

@@ -60,7 +60,8 @@ async function serve(policy: Policy): Promise<void> {
 
 async function install(agent: AgentId, options: InstallOptions): Promise<void> {
   const { user, dryRun, verify, strict, launcher = defaultLauncher() } = options;
-  const { applyInstallation, planInstallation } = await import('../../agents/hooks/install');
+  const { writeTextFile } = await import('../../workspace/edit-file');
+  const { planInstallation } = await import('../../agents/hooks/install');
   const change = await planInstallation({
     agent,
     root: user ? undefined : findProjectRoot(process.cwd()),
@@ -72,7 +73,7 @@ async function install(agent: AgentId, options: InstallOptions): Promise<void> {
   if (change.diff === '') return print(`The hook is already in ${change.path}.`);
   print(...change.diff.split('\n').map(diffLine));
   if (dryRun) return print('Nothing was written.');
-  await applyInstallation(change);
+  await writeTextFile(change.path, change);
   print(`Merged into ${change.path}. Restart ${hookAgents[agent].name} to load it.`);
 }
 

@@ -57,7 +57,7 @@ export class Ledger {
       checks.every(({ kind }) => kind !== check.kind),
     );
     attempt.checks.push(check);
-    this.add({ ...check, attempt: attempt.index });
+    this.add(Object.assign(check, { attempt: attempt.index }));
   }
 
   addSetup(): void {

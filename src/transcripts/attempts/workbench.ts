@@ -99,7 +99,15 @@ export class Workbench {
     const summary = summaryOf(output, (line) => echoed.includes(line));
     if (summary) this.listener.sighting(summary);
     for (const { index } of planned) this.rememberLog(programs, index);
-    return observeChecks(planned, { ...command, output, programs, summary });
+    return observeChecks(planned, {
+      command: command.command,
+      exitCode: command.exitCode,
+      unfinished: command.unfinished,
+      overtaken: command.overtaken,
+      output,
+      programs,
+      summary,
+    });
   }
 
   private rememberLog(programs: readonly Program[], index: number): void {

@@ -30,7 +30,7 @@ export interface Observation extends Command {
 
 const keepsEveryLine = /^(?:tee|cat|sort|uniq|tail|head|Select-Object|Out-String)$/;
 const cannotFail =
-  /^(?:echo|printf|true|cd|pwd|export|source|\.|set|tail|head|tee|cat|sed|rm|mkdir|cp|sleep|\}|)$/;
+  /^(?:echo|printf|true|cd|pwd|export|source|\.|set|tail|head|tee|cat|sed|rm|mkdir|cp|sleep|\})?$/;
 
 /** How each check of a command line ended. One that the line never reached is `undefined`. */
 export function outcomesOf(checks: readonly Placed[], seen: Observation): (Outcome | undefined)[] {

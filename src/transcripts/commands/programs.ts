@@ -39,7 +39,16 @@ function programOf(command: SimpleCommand): Program {
     if (!rest) break;
     words = rest;
   }
-  return { ...command, words, name: nameOf(words[0] ?? ''), args: words.slice(1) };
+  const { writes, reads, heredoc, then } = command;
+  return {
+    name: nameOf(words[0] ?? ''),
+    args: words.slice(1),
+    words,
+    writes,
+    reads,
+    heredoc,
+    then,
+  };
 }
 
 export function fileNameOf(path: string): string {

@@ -77,12 +77,19 @@ export function summaryOf(
   output: string,
   isForged?: (line: string) => boolean,
 ): Summary | undefined {
+  const candidates = linesMatching(output, hint);
+  if (candidates.length === 0) return undefined;
   const summary: Summary = {
-    ...{ passed: 0, failed: 0, skipped: 0 },
-    ...{ hasFailure: false, hasPass: false, piecemeal: false, lines: [] },
+    passed: 0,
+    failed: 0,
+    skipped: 0,
+    hasFailure: false,
+    hasPass: false,
+    piecemeal: false,
+    lines: [],
   };
   let ran: { count: number; line: string } | undefined;
-  for (const whole of linesMatching(output, hint)) {
+  for (const whole of candidates) {
     const line = whole.trim().replace(label, '').trim();
     const form = forms.find(({ pattern }) => pattern.test(line));
     const count = /^Ran (\d+) tests? in /.exec(line)?.[1];
@@ -91,7 +98,12 @@ export function summaryOf(
     if ((!form && !closesUnittest) || isForged?.(line)) continue;
 
     // Some tools show an output twice. A line with its timing comes from a single run.
-    if (!form?.piecemeal && / in \d/.test(line) && summary.lines.includes(whole.trim())) continue;
+    if (
+      !form?.piecemeal &&
+      / in \d/.test(line) &&
+      summary.lines.includes(whole.trim(), -maxQuotedLines)
+    )
+      continue;
 
     if (ran && closesUnittest) summary.lines.push(ran.line);
     const counts = form?.says ? undefined : countsIn(line, closesUnittest ? ran?.count : undefined);
@@ -110,7 +122,8 @@ export function summaryOf(
   const telling = summary.lines.filter(
     (line) => !summary.hasFailure || !/^(?:test result: )?ok\b/.test(line),
   );
-  return { ...summary, lines: telling.slice(-maxQuotedLines) };
+  summary.lines = telling.slice(-maxQuotedLines);
+  return summary;
 }
 
 /** Each line in which a global pattern matches, once. Very long lines are no tool's verdict. */

@@ -128,7 +128,8 @@ class ClaudeCodeReading implements Reading {
   private addResults({ toolUseResult }: Entry, blocks: readonly Block[]): void {
     for (const block of blocks) {
       const result = {
-        ...resultOf(block),
+        text: textOf(block.content),
+        isError: block.is_error,
         silentOnSuccess: true,
         handle: toolUseResult?.backgroundTaskId,
         interrupted: toolUseResult?.interrupted,

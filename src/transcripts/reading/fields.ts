@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseJson } from '../../support/json-lines';
 
 /** Formats drift, so a field of an unexpected type counts as absent and spoils no record. */
 export function lenient<Value>(
@@ -17,14 +18,6 @@ export type Fields = Record<string, unknown>;
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A tool's arguments, which some formats hold as JSON inside a string. */

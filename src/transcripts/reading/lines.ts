@@ -40,9 +40,17 @@ export async function* readLines(path: string): AsyncGenerator<string[]> {
 /** Chunks of UTF-8, whether the file has a byte-order mark or was redirected by PowerShell. */
 async function* readUtf8(path: string): AsyncGenerator<Buffer> {
   const file = await open(path);
-  const buffer = Buffer.allocUnsafe(chunkBytes);
-  const next = async (): Promise<Buffer> =>
-    buffer.subarray(0, (await file.read(buffer, 0, chunkBytes, null)).bytesRead);
+  // One buffer fills while the other is being read.
+  let [filling, spare] = [Buffer.allocUnsafe(chunkBytes), Buffer.allocUnsafe(chunkBytes)];
+  let reading = file.read(filling, 0, chunkBytes, null);
+  const next = async (): Promise<Buffer> => {
+    const chunk = filling.subarray(0, (await reading).bytesRead);
+    [filling, spare] = [spare, filling];
+    reading = file.read(filling, 0, chunkBytes, null);
+    // Its failure is met at the next call, if there is one.
+    reading.catch(() => undefined);
+    return chunk;
+  };
   try {
     let chunk = await next();
     const { name, bom } = detectEncoding(chunk.subarray(0, 512));

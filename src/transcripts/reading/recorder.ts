@@ -130,7 +130,8 @@ export class Recorder {
     }
     for (const edit of edits) {
       const before = edit.whole ? (result.original ?? undefined) : edit.before;
-      this.step({ kind: 'edit', ...edit, before });
+      const { path, after, whole, deleted } = edit;
+      this.step({ kind: 'edit', path, before, after, whole, deleted });
     }
   }
 }

@@ -1,8 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf, UserError } from '../../support/errors';
+import { parseJson } from '../../support/json-lines';
 import { readTextFile } from '../../workspace/text-file';
-import { isFields, parseJson } from './fields';
+import { isFields } from './fields';
 import { maxRecordBytes, readLines } from './lines';
 
 /**

@@ -1,4 +1,5 @@
-import { isFields, parseJson, textOf } from './fields';
+import { parseJson } from '../../support/json-lines';
+import { isFields, textOf } from './fields';
 import { onlyTerminal } from './tools';
 
 /** A tool's answer, with whatever the format records beside the text. */
