@@ -7,7 +7,7 @@ import { countBefore, spanAt, spansWithin } from './text/spans';
 
 const separator = '\n\n';
 /** Bounds the work of one search, which keeps a check linear in the length of its text. */
-const postingsPerSearch = 300;
+const postingsPerSearch = 200;
 const rarities = Array.from({ length: 500 }, (_, more) => 1 / (1 + 0.35 * Math.log(1 + more)));
 
 /** The sources as one text, with its sentences filed by the words they hold. */
@@ -66,11 +66,12 @@ export class SourceIndex {
     for (const { weight, positions } of lists) {
       // A word too common to follow through is still of use when there is no other.
       if (positions.length > budget && touched.length > 0) break;
-      for (const position of positions.slice(0, budget)) {
+      const followed = positions.length > budget ? positions.slice(0, 4 * count) : positions;
+      for (const position of followed) {
         if (scores[position] === 0) touched.push(position);
         scores[position] = (scores[position] ?? 0) + weight;
       }
-      budget -= Math.min(positions.length, budget);
+      budget -= followed.length;
     }
     const best = highest(touched, count, (position) => scores[position] ?? 0);
     for (const position of touched) scores[position] = 0;
@@ -92,8 +93,10 @@ function highest<T>(items: readonly T[], count: number, scoreOf: (item: T) => nu
   const best: T[] = [];
   for (const item of items) {
     const score = scoreOf(item);
+    const worst = best[count - 1];
+    if (worst !== undefined && score <= scoreOf(worst)) continue;
     const place = best.findLastIndex((other) => scoreOf(other) >= score) + 1;
-    if (place < count) best.splice(place, 0, item);
+    best.splice(place, 0, item);
     if (best.length > count) best.pop();
   }
   return best;

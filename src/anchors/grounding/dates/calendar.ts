@@ -57,8 +57,8 @@ export function weekdayOf(year: number, month: number, day: number): number {
   return (new Date(Date.UTC(year, month - 1, day)).getUTCDay() + 6) % 7;
 }
 
-export function isPlausible({ month = 1, day = 1 }: DateParts): boolean {
-  return month >= 1 && month <= 12 && day >= 1 && day <= 31;
+export function isPlausible({ century = 1, month = 1, day = 1 }: DateParts): boolean {
+  return century >= 1 && month >= 1 && month <= 12 && day >= 1 && day <= 31;
 }
 
 /** The year of four digits for one of two. */

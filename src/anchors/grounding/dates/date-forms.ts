@@ -1,4 +1,4 @@
-import { ordinalWords, parseNumberWords } from '../numbers/number-words';
+import { parseNumberWords } from '../numbers/number-words';
 import { anyOf, endingWith, gap, startingWith, wordsOf } from '../text/patterns';
 import { fullYear, monthNames, positionIn, weekdayNames, type DateParts } from './calendar';
 
@@ -10,13 +10,15 @@ export interface DateForm {
   read: (groups: Groups, match: RegExpExecArray) => DateParts[];
   /** It is made of digits, so it reads the same in any language. */
   isNumeric?: true;
+  /** What a text must have for the pattern to be tried. Compiling one costs a millisecond or so. */
+  hint?: RegExp;
 }
 
 const shortMonths = wordsOf('jan feb mar apr jun jul aug sep sept oct nov dec');
 const month = String.raw`(?<month>${anyOf(monthNames)}\b|${anyOf(shortMonths)}\b(?:\.(?= ?\d))?)`;
 const notQuantity = String.raw`(?![\da-z%]|[.,:]\d| ?(?:percent|per cent|[mb]illion|[ap]\.?m\b))`;
 const dayDigits = String.raw`[0-3]?\d(?:st|nd|rd|th)?${notQuantity}`;
-const dayWords = String.raw`(?:(?:twenty|thirty)[ -])?${anyOf(ordinalWords.slice(0, 21))}\b`;
+const dayWords = String.raw`(?:(?:twenty|thirty)[ -])?[a-z]{3,9}(?:th|st|nd|rd)\b`;
 const day = `(?<day>${dayDigits}|${dayWords})`;
 const fourDigits = String.raw`(?:1\d|2[01])\d\d`;
 const year = String.raw`(?<year>${fourDigits}|'\d\d)${notQuantity}`;
@@ -34,9 +36,13 @@ function numeric(pattern: string, read: DateForm['read']): DateForm {
   return { ...form(pattern, read), isNumeric: true };
 }
 
+function when(hint: RegExp, dateForm: DateForm): DateForm {
+  return { ...dateForm, hint };
+}
+
 function numberOf(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
-  return /^\d/.test(text) ? parseInt(text, 10) : parseNumberWords(text)?.value;
+  return /^\d/.test(text) ? parseInt(text, 10) : (parseNumberWords(text)?.value ?? NaN);
 }
 
 function partsOf(groups: Groups): DateParts {
@@ -45,7 +51,7 @@ function partsOf(groups: Groups): DateParts {
     year: groups.year ? fullYear(groups.year) : undefined,
     month: named ?? numberOf(groups.monthDigits),
     day: numberOf(groups.day),
-    quarter: groups.quarter?.toLowerCase() === 'final' ? 4 : numberOf(groups.quarter),
+    quarter: numberOf(groups.quarter),
     half: numberOf(groups.half),
   };
 }
@@ -99,27 +105,54 @@ const shortEndYear: DateForm['read'] = ({ from = '', to = '' }) => {
 
 /** In order of precedence: a form does not read what an earlier one took. */
 export const dateForms: readonly DateForm[] = [
-  numeric(
-    String.raw`${notInNumber}(?<year>${fourDigits})([-/.])(?<monthDigits>\d\d?)\2(?<day>\d\d?)(?!\d)`,
-    asWritten,
+  when(
+    /\d[-/.]\d/,
+    numeric(
+      String.raw`${notInNumber}(?<year>${fourDigits})([-/.])(?<monthDigits>\d\d?)\2(?<day>\d\d?)(?!\d)`,
+      asWritten,
+    ),
   ),
-  numeric(
-    String.raw`(?<year>\d{4})[年년] ?(?<monthDigits>\d\d?)[月월](?: ?(?<day>\d\d?)[日일])?`,
-    asWritten,
+  when(
+    /[年년]/,
+    numeric(
+      String.raw`(?<year>\d{4})[年년] ?(?<monthDigits>\d\d?)[月월](?: ?(?<day>\d\d?)[日일])?`,
+      asWritten,
+    ),
   ),
-  numeric(
-    String.raw`${notInNumber}(?<first>\d\d?)(?<mark>[-/.])(?<second>\d\d?)\k<mark>(?<year>${fourDigits}|(?<!-)\d\d)(?!\d|[-/.]\d)`,
-    eitherOrder,
+  when(
+    /\d[-/.]\d/,
+    numeric(
+      String.raw`${notInNumber}(?<first>\d\d?)(?<mark>[-/.])(?<second>\d\d?)\k<mark>(?<year>${fourDigits}|(?<!-)\d\d)(?!\d|[-/.]\d)`,
+      eitherOrder,
+    ),
   ),
-  form(String.raw`\b(?<year>${fourDigits})[-/]${month}[-/](?<day>\d\d?)\b`, asWritten),
-  form(String.raw`\b(?<day>\d\d?)[-/]${month}[-/](?<year>${fourDigits}|\d\d)\b`, asWritten),
+  when(
+    /\d[-/][a-z]/i,
+    form(String.raw`\b(?<year>${fourDigits})[-/]${month}[-/](?<day>\d\d?)\b`, asWritten),
+  ),
+  when(
+    /\d[-/][a-z]/i,
+    form(String.raw`\b(?<day>\d\d?)[-/]${month}[-/](?<year>${fourDigits}|\d\d)\b`, asWritten),
+  ),
   // Each end of a range of days: "3–5 March 2021", "March 3–5, 2021".
-  form(`${notInNumber}${day}(?=${through}${dayDigits} (?:of )?${month}${thenYear})`, withMonthName),
-  form(
-    String.raw`(?=\d)(?<=\b${month} ${dayDigits}${through})${day}(?! ${anyOf(monthNames)})${thenYear}`,
-    withMonthName,
+  when(
+    /\d(?:st|nd|rd|th)?(?: ?[-–—]| to| and| through| until)/i,
+    form(
+      `${notInNumber}${day}(?=${through}${dayDigits} (?:of )?${month}${thenYear})`,
+      withMonthName,
+    ),
   ),
-  form(String.raw`\b${month} ${day}(?=${through}${dayDigits},? ${year})`, withMonthName),
+  when(
+    /\d(?:st|nd|rd|th)?(?: ?[-–—]| to| and| through| until)/i,
+    form(
+      String.raw`(?=\d)(?<=\b${month} ${dayDigits}${through})${day}(?! ${anyOf(monthNames)})${thenYear}`,
+      withMonthName,
+    ),
+  ),
+  when(
+    /\d(?:st|nd|rd|th)?(?: ?[-–—]| to| and| through| until)/i,
+    form(String.raw`\b${month} ${day}(?=${through}${dayDigits},? ${year})`, withMonthName),
+  ),
   form(
     String.raw`${notInNumber}(?<day>${dayDigits}|${dayWords}(?= of))${gap}(?:of )?${month}(?! ${dayDigits})${thenYear}`,
     withMonthName,
@@ -129,39 +162,75 @@ export const dateForms: readonly DateForm[] = [
     withMonthName,
   ),
   form(String.raw`\b${month}(?: ?, ?|-|${gap}(?:of )?)${year}`, withMonthName),
-  form(String.raw`\b(?<year>${fourDigits}), ${month}(?: ${day})?(?=[.;,\n]|$)`, asWritten),
-  form(String.raw`\b(?:(?:fy ?)?(?<year>${fourDigits})[ -]?)q(?<quarter>[1-4])\b`, asWritten),
-  form(String.raw`\b(?:q(?<quarter>[1-4])|h(?<half>[12]))\b${ofYear}`, asWritten),
-  form(
-    String.raw`\b(?<quarter>[1-4])q(?: ?(?<year>${fourDigits})|(?:fy)?(?<short>\d\d))?\b`,
-    (groups) => [partsOf({ ...groups, year: groups.year ?? groups.short })],
+  when(
+    /\d, [A-Z]/,
+    form(String.raw`\b(?<year>${fourDigits}), ${month}(?: ${day})?(?=[.;,\n]|$)`, asWritten),
   ),
-  form(
-    String.raw`\b(?<quarter>first|second|third|fourth|1st|2nd|3rd|4th)(?:[ -](?:fiscal )?quarter\b(?![ -]?final)${ofYear}|(?= (?:and|or|to) (?:the )?\w{3,6} quarters\b)|(?= quarters\b))`,
-    asWritten,
+  when(
+    /q[1-4]|[1-4]q|\bh[12]/i,
+    form(String.raw`\b(?:(?:fy ?)?(?<year>${fourDigits})[ -]?)q(?<quarter>[1-4])\b`, asWritten),
   ),
-  form(String.raw`\b(?<half>first|second)[ -]half (?:of )?${fiscal}?${year}`, asWritten),
-  form(
-    String.raw`(?:\b(?<decade>${fourDigits})|'(?<short>\d0)|(?<=\bthe )(?<bare>[2-9]0))'?s\b`,
-    (groups) => [{ decade: Number(groups.decade ?? `19${groups.short ?? groups.bare}`) }],
+  when(
+    /q[1-4]|[1-4]q|\bh[12]/i,
+    form(String.raw`\b(?:q(?<quarter>[1-4])|h(?<half>[12]))\b${ofYear}`, asWritten),
   ),
-  form(
-    String.raw`\b(?<century>\d\d?(?:st|nd|rd|th)|${dayWords})(?:[ -]century|(?= centuries| (?:and|to) (?:early |late )?\w{3,12} centuries))`,
-    (groups) => [{ century: numberOf(groups.century) }],
+  when(
+    /q[1-4]|[1-4]q|\bh[12]/i,
+    form(
+      String.raw`\b(?<quarter>[1-4])q(?: ?(?<year>${fourDigits})|(?:fy)?(?<short>\d\d))?\b`,
+      (groups) => [partsOf({ ...groups, year: groups.year ?? groups.short })],
+    ),
   ),
-  numeric(
-    String.raw`(?=\d)(?<=\b(?<from>${fourDigits})(?:[-/–]| -- ))(?<to>\d\d)(?![\d%]|[-/.,]\d)`,
-    shortEndYear,
+  when(
+    /quarter/i,
+    form(
+      String.raw`\b(?<quarter>first|second|third|fourth|1st|2nd|3rd|4th)(?:[ -](?:fiscal )?quarter\b(?![ -]?final)${ofYear}|(?= (?:and|or|to) (?:the )?\w{3,6} quarters\b)|(?= quarters\b))`,
+      asWritten,
+    ),
   ),
-  numeric(
-    String.raw`${notInNumber}(?<year>${fourDigits})-(?<monthDigits>[01]\d)(?![\d-])`,
-    asWritten,
+  when(
+    /half/i,
+    form(String.raw`\b(?<half>first|second)[ -]half (?:of )?${fiscal}?${year}`, asWritten),
   ),
-  numeric(String.raw`${notInNumber}(?<monthDigits>[01]\d)/(?<year>${fourDigits})\b`, asWritten),
-  form(String.raw`\b(?:[fc]y ?(?<year>${fourDigits}|'?\d\d))\b`, asWritten),
+  when(
+    /0'?s/i,
+    form(
+      String.raw`(?:\b(?<decade>${fourDigits})|'(?<short>\d0)|(?<=\bthe )(?<bare>[2-9]0))'?s\b`,
+      (groups) => [{ decade: Number(groups.decade ?? `19${groups.short ?? groups.bare}`) }],
+    ),
+  ),
+  when(
+    /centur/i,
+    form(
+      String.raw`\b(?<century>\d\d?(?:st|nd|rd|th)|${dayWords})(?:[ -]century|(?= centuries| (?:and|to) (?:early |late )?\w{3,12} centuries))`,
+      (groups) => [{ century: numberOf(groups.century) }],
+    ),
+  ),
+  when(
+    /\d ?[-/–]/,
+    numeric(
+      String.raw`(?=\d)(?<=\b(?<from>${fourDigits})(?:[-/–]| -- ))(?<to>\d\d)(?![\d%]|[-/.,]\d)`,
+      shortEndYear,
+    ),
+  ),
+  when(
+    /\d[-/.]\d/,
+    numeric(
+      String.raw`${notInNumber}(?<year>${fourDigits})-(?<monthDigits>[01]\d)(?![\d-])`,
+      asWritten,
+    ),
+  ),
+  when(
+    /\d[-/.]\d/,
+    numeric(String.raw`${notInNumber}(?<monthDigits>[01]\d)/(?<year>${fourDigits})\b`, asWritten),
+  ),
+  when(/\b[fc]y/i, form(String.raw`\b(?:[fc]y ?(?<year>${fourDigits}|'?\d\d))\b`, asWritten)),
   numeric(String.raw`(?<![\w$€£¥]|\d[.,:])(?<year>(?:1[5-9]|20)\d\d)${notQuantity}`, yearAlone),
   form(String.raw`\b(?<month>${anyOf(monthNames)})\b`, monthAlone),
-  form(String.raw`\b(?<name>${anyOf(weekdayNames)})s?\b`, ({ name = '' }) => [
-    { weekday: positionIn(weekdayNames, name) },
-  ]),
+  when(
+    /day/i,
+    form(String.raw`\b(?<name>${anyOf(weekdayNames)})s?\b`, ({ name = '' }) => [
+      { weekday: positionIn(weekdayNames, name) },
+    ]),
+  ),
 ];

@@ -17,7 +17,8 @@ export const findDates = once((reading: Reading): DateMention[] => {
   const orders: (Span & { order: DateOrder })[] = [];
   // One source in another language must not hide the month names of the others.
   const readsNames = reading.isEnglish || reading.parts.length > 1;
-  for (const { pattern, read } of dateForms.filter((form) => readsNames || form.isNumeric)) {
+  for (const { pattern, read, hint } of dateForms.filter((form) => readsNames || form.isNumeric)) {
+    if (hint && !hint.test(plain)) continue;
     for (const match of plain.matchAll(pattern)) {
       const span = spanOfMatch(match);
       if (taken[span.start] || taken[span.end - 1]) continue;

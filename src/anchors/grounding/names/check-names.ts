@@ -17,21 +17,31 @@ import { findNames, type Name } from './find-names';
 /** Words that agree this far are forms of one name: "Syria" and "Syrian". */
 const rootLength = 5;
 
-const vocabulary = once((reading: Reading) => {
-  const { words, plain } = reading;
-  const isCapital = ({ start }: Word): boolean => /[A-Z]/.test(plain.charAt(start));
-  const capitals = words.filter(isCapital);
+function isCapital({ plain }: Reading, { start }: Word): boolean {
+  return /[A-Z]/.test(plain.charAt(start));
+}
+
+const wordsByForm = once(({ words }: Reading) =>
+  groupBy(words, ({ folded, stem }) => [folded, stem, folded.slice(0, rootLength)]),
+);
+
+const lowerCaseWords = once(
+  (reading: Reading) =>
+    new Set(reading.words.filter((word) => !isCapital(reading, word)).map(({ folded }) => folded)),
+);
+
+/** "U.S." is also "US", "World Health Organization" is also "WHO", and "Mc Donald" is one word. */
+const compounds = once((reading: Reading) => {
+  const { words } = reading;
+  const capitals = words.filter((word) => isCapital(reading, word));
   const initials = capitals.map(({ folded }) => folded.charAt(0)).join('');
-  // "U.S." is also "US", "World Health Organization" is also "WHO", and "Mc Donald" is one word.
   const acronyms = groupBy(capitals.keys(), (at) =>
     [2, 3, 4, 5].map((length) => initials.slice(at, at + length)),
   );
-  const forms = groupBy(words, ({ folded, stem }) => [folded, stem, folded.slice(0, rootLength)]);
   const joined = new Map(
     words.slice(1).map((word, at) => [`${words[at]?.folded}${word.folded}`, word]),
   );
-  const lowerCase = new Set(words.filter((word) => !isCapital(word)).map(({ folded }) => folded));
-  return { capitals, acronyms, forms, joined, lowerCase };
+  return { capitals, acronyms, joined };
 });
 
 export const checkNames: Checker = (comparison) =>
@@ -41,12 +51,13 @@ export const checkNames: Checker = (comparison) =>
 
 /** Where the sources have a word of a name, in any of its forms. */
 function mentionsOf({ text, corpus }: Comparison, word: Word): readonly Word[] | undefined {
-  const { forms, joined, acronyms, capitals } = vocabulary(corpus);
+  const forms = wordsByForm(corpus);
   const direct =
     forms.get(word.folded) ??
     (word.stem ? forms.get(word.stem) : undefined) ??
     forms.get(word.folded.slice(0, rootLength));
   if (direct) return direct;
+  const { joined, acronyms, capitals } = compounds(corpus);
   const isAcronym = /^[A-Z]+s?$/.test(text.plainOf(word));
   const aliases = aliasesOf(word.folded);
   const spelledOut = [
@@ -91,14 +102,14 @@ function checkName(comparison: Comparison, name: Name): Claim | undefined {
       problem: warning('misplaced-name', foundElsewhere(text.quote(name), fix), fix),
     };
   }
-  const { forms } = vocabulary(corpus);
+  const forms = wordsByForm(corpus);
   const bracketed =
     /^ \(([A-Z]{3,8})\)/.exec(text.plain.slice(name.end, name.end + 12))?.[1]?.toLowerCase() ?? '';
   const isAbbreviated = [bracketed, ...shortFormsOf(name.words)].some(
     (form) => form.length > 2 && forms.has(form),
   );
   const isOnlyOpening = name.opensClause && missing.length === 1 && missing[0] === first;
-  const isOrdinary = missing.every(({ folded }) => vocabulary(text).lowerCase.has(folded));
+  const isOrdinary = missing.every(({ folded }) => lowerCaseWords(text).has(folded));
   if (
     isAbbreviated ||
     isOrdinary ||
@@ -160,7 +171,7 @@ function rivalsOf({ text, corpus }: Comparison, around: Surroundings, name: Name
     words.every(({ folded }) => !used.has(folded.slice(0, rootLength))) &&
     !shortFormsOf(words).some((form) => written.includes(form)) &&
     !words.every(({ start, end }) => /^[A-Z]+$/.test(corpus.plain.slice(start, end))) &&
-    !(opensClause && words.every(({ folded }) => vocabulary(corpus).lowerCase.has(folded)));
+    !(opensClause && words.every(({ folded }) => lowerCaseWords(corpus).has(folded)));
   return around.rank(around.near(findNames(corpus)).filter(isRival).slice(0, 12));
 }
 

@@ -6,8 +6,8 @@ import { anyOf, endingWith, optionalGap, startingWith } from '../text/patterns';
 import type { Reading } from '../text/reading';
 import { blankOut, byStart, spanOfMatch } from '../text/spans';
 import { numberInDigits, parseDigits, tidy, type Figure } from './digits';
-import { numberInWords, parseNumberWords, scaleWords } from './number-words';
-import { currencyPrefixes, unitSpellings, unitsSpelled, type Unit } from './units';
+import { findNumberWords, parseNumberWords, scaleWords } from './number-words';
+import { currencyPrefixes, unitAt, unitsSpelled, type Unit } from './units';
 
 export interface Amount extends Figure {
   unit?: Unit;
@@ -53,15 +53,12 @@ const minusBefore = endingWith(String.raw`(?<=^|[ (:=~])(?<![\d%] )[-–]|\b(?:m
 const scaleAfter = startingWith(
   String.raw`[ -]{0,3}(${anyOf(scaleWords.keys())}|${anyOf(shortScales.keys())})s?(?![\w/²'&]|-[a-z]{1,2}\b)`,
 );
-const unitAfter = startingWith(
-  String.raw`[ -]{0,3}(${anyOf(unitSpellings)}(?:(?<=[a-z]{2})s)?)(?![a-z²]|(?<=[a-z])['\d])`,
-);
 const ordinalAfter = startingWith(String.raw`(?:st|nd|rd|th)\b`);
 const rangeLink = /^ ?(?:--?|[–—]|to|and|or|x|×|-to-) ?$/;
 
-const patterns = {
-  english: new RegExp(String.raw`(?<digits>${numberInDigits(true)})|\b${numberInWords}`, 'gi'),
-  other: new RegExp(`(?<digits>${numberInDigits(false)})`, 'gi'),
+const digitPatterns = {
+  english: new RegExp(numberInDigits(true), 'gi'),
+  other: new RegExp(numberInDigits(false), 'gi'),
 };
 
 export const findQuantities = once((reading: Reading): Quantity[] => {
@@ -75,29 +72,35 @@ export const findQuantities = once((reading: Reading): Quantity[] => {
   const dates = findDates(reading).filter(({ start }) => !years.has(start));
   const text = blankOut(reading.plain, [...dates, ...findTimes(reading)].sort(byStart));
   const drafts: Draft[] = [];
-  for (const match of text.matchAll(reading.isEnglish ? patterns.english : patterns.other)) {
+  const { isEnglish, words } = reading;
+  const inDigits = [...text.matchAll(isEnglish ? digitPatterns.english : digitPatterns.other)].map(
+    spanOfMatch,
+  );
+  for (const span of [...inDigits, ...(isEnglish ? findNumberWords(text, words) : [])].sort(
+    byStart,
+  )) {
     const last = drafts.at(-1);
-    if (last && match.index < last.end) continue;
-    const draft = readNumber(match, reading.isEnglish);
+    if (last && span.start < last.end) continue;
+    const draft = readNumber(text, span, isEnglish);
     if (!draft) continue;
     if (years.has(draft.start)) drafts.push({ ...draft, kind: 'label' });
-    else drafts.push(withAffixes(text, draft, last?.end ?? 0, reading.isEnglish));
+    else drafts.push(withAffixes(text, draft, last?.end ?? 0, isEnglish));
   }
   shareAcrossRanges(text, drafts);
   return drafts.map(finish);
 });
 
-function readNumber(match: RegExpExecArray, isEnglish: boolean): Draft | undefined {
-  const { start, end } = spanOfMatch(match);
-  if (match.groups?.digits) {
-    const figures = parseDigits(match[0], isEnglish);
-    const isFraction = /[/½⅓⅔¼¾⅛]/.test(match[0]);
+function readNumber(text: string, { start, end }: Span, isEnglish: boolean): Draft | undefined {
+  const written = text.slice(start, end);
+  if (!/^[a-z]/i.test(written)) {
+    const figures = parseDigits(written, isEnglish);
+    const isFraction = /[/½⅓⅔¼¾⅛]/.test(written);
     const kind = isFraction ? 'fraction' : 'cardinal';
     return figures.length > 0
       ? { start, end, figures, kind, isSpelled: false, units: [] }
       : undefined;
   }
-  const number = parseNumberWords(match[0]);
+  const number = parseNumberWords(written);
   if (!number) return undefined;
   const figures = [{ value: number.value, step: Number.isInteger(number.value) ? 1 : 0.01 }];
   return { start, end, figures, kind: number.kind, isSpelled: true, units: [] };
@@ -123,10 +126,10 @@ function withAffixes(text: string, number: Draft, from: number, isEnglish: boole
     return { ...draft, end: draft.end + 2, kind: 'ordinal' };
   if (draft.kind === 'ordinal') return draft;
   takeScale(text, draft, isEnglish);
-  const unit = draft.isEither ? null : unitAfter(text, draft.end);
-  if (unit && isUnit(unit[0], draft, isEnglish)) {
-    draft.end += unit[0].length;
-    draft.units = unitsSpelled(unit[1] ?? '');
+  const unit = draft.isEither ? undefined : unitAt(text, draft.end);
+  if (unit && isUnit(unit.spelling, draft, isEnglish)) {
+    draft.end = unit.end;
+    draft.units = unitsSpelled(unit.spelling);
   }
   return draft;
 }
@@ -148,8 +151,7 @@ function takeScale(text: string, draft: Draft, isEnglish: boolean): void {
   draft.end += suffix.length;
 }
 
-function isUnit(suffix: string, { units, isSpelled }: Draft, isEnglish: boolean): boolean {
-  const name = suffix.replace(/^[ -]+/, '');
+function isUnit(name: string, { units, isSpelled }: Draft, isEnglish: boolean): boolean {
   // After "$5" only a currency can follow: "$5 million USD", but not "$5 day pass".
   if (units.length > 0)
     return /^[A-Z]{3}$|^dollars$/.test(name) && unitsSpelled(name)[0]?.isMoney === true;

@@ -1,9 +1,12 @@
-import { anyOf, wordsOf } from '../text/patterns';
+import type { Span } from '../../../support/text';
+import { wordsOf } from '../text/patterns';
+import { blank } from '../text/spans';
+import type { Word } from '../text/words';
 
 const cardinalWords = wordsOf(`
   zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
   sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety`);
-export const ordinalWords = wordsOf(`
+const ordinalWords = wordsOf(`
   first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
   fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth fortieth
   fiftieth sixtieth seventieth eightieth ninetieth`);
@@ -37,25 +40,55 @@ const denominators = new Map([
   ),
 ]);
 
-const link = '[ -]{1,3}';
-const digit = anyOf(cardinalWords.slice(1, 10));
-const tens = anyOf(cardinalWords.slice(20));
-const scale = anyOf(scaleWords.keys());
-const upTo99 = `(?:${tens}${link}${digit}|${anyOf(cardinalWords)})`;
-const ordinal = `(?:(?:${tens}${link})?${anyOf(ordinalWords)})`;
-const scales = String.raw`(?:${link}${scale}\b){1,2}`;
-const whole = String.raw`(?:(?:${upTo99}|a)${scales}(?:(?: and)?${link}${upTo99}${scales}){0,6}(?:(?: and)?${link}(?:${ordinal}|${upTo99})\b)?|${upTo99}\b)`;
-const part = String.raw`(?:(?:a|${digit})${link}${anyOf(denominators.keys())}|half)\b`;
+/** One letter for each part that a word can play in a number. */
+const roles = new Map<string, string>([
+  ...[...cardinals].map(
+    ([word, value]) => [word, value >= 20 ? 't' : value > 0 && value < 10 ? 'd' : 'n'] as const,
+  ),
+  ...[...ordinals.keys()].map((word) => [word, 'o'] as const),
+  ...[...denominators.keys()].map((word) => [word, ordinals.has(word) ? 'f' : 'p'] as const),
+  ...[...scaleWords.keys()].map((word) => [word, 's'] as const),
+  ...Object.entries({ half: 'h', a: 'a', and: '&', point: 'x', of: 'v' }),
+]);
 
-/** A number in words: whole, with decimals, with a fraction, or an ordinal. */
-export const numberInWords = String.raw`(?:${part}(?:(?: of)?(?: a)?${scales})?|${ordinal}\b|${whole}(?:(?: point(?: ${upTo99}\b){1,6}|${link}and${link}${part})(?:${scales})?)?)`;
+// The grammar is over roles, because one pattern over the words is slow to compile.
+const upTo99 = '(?:td|[tdn])';
+const ordinal = 't?[of]';
+const scales = 's{1,2}';
+const whole = `(?:(?:${upTo99}|a)${scales}(?:&?${upTo99}${scales}){0,6}(?:&?(?:${ordinal}|${upTo99}))?|${upTo99})`;
+const part = '(?:[ad][fph]|h)';
+const grammar = new RegExp(
+  `${part}(?:v?a?${scales})?|${ordinal}|${whole}(?:(?:x${upTo99}{1,6}|&${part})(?:${scales})?)?`,
+  'g',
+);
+
+/** The numbers in words: whole, with decimals, with a fraction, or ordinal. */
+export function findNumberWords(text: string, words: readonly Word[]): Span[] {
+  const runs: Word[][] = [];
+  let end = 0;
+  for (const word of words) {
+    if (!roles.has(word.folded) || text[word.start] === blank) continue;
+    const run = runs.at(-1);
+    if (run && word.start - end <= 3 && /^[ -]+$/.test(text.slice(end, word.start))) run.push(word);
+    else runs.push([word]);
+    end = word.end;
+  }
+  return runs.flatMap((run) => {
+    const letters = run.map(({ folded }) => roles.get(folded)).join('');
+    if (/^[a&v]+$/.test(letters)) return [];
+    return [...letters.matchAll(grammar)].map(({ 0: found, index }) => ({
+      start: run[index]?.start ?? 0,
+      end: run[index + found.length - 1]?.end ?? 0,
+    }));
+  });
+}
 
 export interface NumberInWords {
   value: number;
   kind: 'cardinal' | 'ordinal' | 'fraction';
 }
 
-/** The value of a text that `numberInWords` matches. */
+/** The value of a text that `findNumberWords` found. */
 export function parseNumberWords(text: string): NumberInWords | undefined {
   const words = text
     .toLowerCase()

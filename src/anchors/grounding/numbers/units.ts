@@ -135,7 +135,7 @@ for (const [spellings, each] of table) {
     bySpelling.set(spelling, [...(bySpelling.get(spelling) ?? []), each]);
 }
 
-export const unitSpellings: readonly string[] = [...bySpelling.keys()];
+const unitSpellings: readonly string[] = [...bySpelling.keys()];
 
 /** The currency signs and codes that can stand before a number. */
 export const currencyPrefixes: readonly string[] = unitSpellings.filter(
@@ -146,7 +146,26 @@ export const currencyPrefixes: readonly string[] = unitSpellings.filter(
 /** The units that a spelling can mean: "pounds" has two. */
 export function unitsSpelled(spelling: string): readonly Unit[] {
   const key = spelling.toLowerCase().replace(/[ -]+/g, ' ');
-  return bySpelling.get(key) ?? bySpelling.get(key.replace(/s$/, '')) ?? [];
+  return bySpelling.get(key) ?? bySpelling.get(key.replace(/(?<=[a-z]{2})s$/, '')) ?? [];
+}
+
+const longestSpelling = 24;
+/** Where a spelling may end: after a sign, or after letters that no letter or digit follows. */
+const spellingEnd = /[a-z](?![a-z²'\d])|[^a-z -](?![a-z²])/gi;
+
+/** The longest spelling of a unit that follows the offset. */
+export function unitAt(
+  text: string,
+  offset: number,
+): { spelling: string; end: number } | undefined {
+  let start = offset;
+  while (start < offset + 3 && (text[start] === ' ' || text[start] === '-')) start++;
+  const ahead = text.slice(start, start + longestSpelling);
+  const spellings = [...ahead.matchAll(spellingEnd)]
+    .slice(0, 4)
+    .map(({ index }) => ahead.slice(0, index + 1));
+  const spelling = spellings.findLast((each) => unitsSpelled(each).length > 0);
+  return spelling === undefined ? undefined : { spelling, end: start + spelling.length };
 }
 
 /** The value in another unit, or `undefined` if the two measure different things. */
