@@ -31,7 +31,7 @@ function swapping(...pairs: string[]): Change {
 /** Places are found by these patterns, not by the anchors, so what the anchors overlook counts. */
 export const changes: Record<string, Change> = {
   number: {
-    pattern: /(?<![\d.,:-]|\n)\d{1,3}(?![\d:]|\.\s)/g,
+    pattern: /(?<![\d.,:\n-])\d{1,3}(?![\d:]|\.\s)/g,
     replace: (found) => String(Math.round(Number(found) * 1.3) + 1),
   },
   year: { pattern: /\b(?:19|20)\d\d\b/g, replace: (found) => String(Number(found) - 2) },

@@ -81,7 +81,7 @@ export function localLinksIn(text: string): Link[] {
       end: start + found.length,
       target: found.replace(/^<|>$/g, ''),
     }))
-    .filter(({ target }) => !/^(?:[a-z][\w+.-]*:|#|[/\\]{2}|www\.|[{$])/i.test(target));
+    .filter(({ target }) => !/^(?:[a-z][\w+.-]*:|[#{$]|[/\\]{2}|www\.)/i.test(target));
 }
 
 function checkOnDisk({ root, path }: Place, { start, end, target }: Link): Claim {

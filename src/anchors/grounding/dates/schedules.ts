@@ -21,10 +21,10 @@ type Schedule = Hours & Pick<Days, 'days'>;
 
 const name = String.raw`(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b`;
 const everyDay = String.raw`daily|every ?day(?: of the week)?|(?:seven|7) days a week`;
-const item = String.raw`\b(?:(${name})(?: ?(?:[-–]|to|through|thru|until) ?(${name}))?|(weekdays?|weekends?|${everyDay})\b)`;
-const itemPattern = new RegExp(item, 'gi');
+const item = String.raw`(?:(${name})(?: ?(?:[-–]|to|through|thru|until) ?(${name}))?|(weekdays?|weekends?|${everyDay})\b)`;
+const itemPattern = new RegExp(String.raw`\b${item}`, 'gi');
 const listPattern = new RegExp(
-  String.raw`${item}(?:(?:,? (?:and|&) (?:on )?|, ?|/)${item}){0,6}`,
+  String.raw`\b${item}(?:(?:,? (?:and|&) (?:on )?|, ?|/)${item}){0,6}`,
   'gi',
 );
 const linkPattern = new RegExp(`^${timeRangeLink}$`, 'i');

@@ -54,7 +54,7 @@ const scaleAfter = startingWith(
   String.raw`[ -]{0,3}(${anyOf(scaleWords.keys())}|${anyOf(shortScales.keys())})s?(?![\w/²'&]|-[a-z]{1,2}\b)`,
 );
 const ordinalAfter = startingWith(String.raw`(?:st|nd|rd|th)\b`);
-const rangeLink = /^ ?(?:--?|[–—]|to|and|or|x|×|-to-) ?$/;
+const rangeLink = /^ ?(?:--?|[–—x×]|to|and|or|-to-) ?$/;
 
 const digitPatterns = {
   english: new RegExp(numberInDigits(true), 'gi'),

@@ -58,5 +58,7 @@ function ownersOf({ text, corpus, index }: Comparison, quantity: Quantity): Word
   const near = spansWithin(text.terms, { start, end }).filter(
     (word) => !spanAt(findDates(text), word.start),
   );
-  return near.filter((word) => /^[A-ZÀ-Þ][^A-Z]{2}/.test(text.plainOf(word)) && isInRecord(word));
+  return near.filter(
+    (word) => /^[A-Z\u00c0-\u00de][^A-Z]{2}/.test(text.plainOf(word)) && isInRecord(word),
+  );
 }

@@ -57,7 +57,7 @@ export function withoutAddresses(text: string): string {
 function fencedBlocks(text: string): Span[] {
   const blocks: Span[] = [];
   let open: { start: number; fence: string; isProse: boolean } | undefined;
-  for (const match of text.matchAll(/^[ \t]{0,12}(`{3,}(?!`)|~{3,}(?!~))([^`\n]*)$/gm)) {
+  for (const match of text.matchAll(/^[ \t]{0,12}(`{3,}|~{3,}(?!~))([^`\n]*)$/gm)) {
     const [, fence = '', language = ''] = match;
     if (!open) {
       const isProse = /^(?:markdown|md)$/i.test(language.trim());

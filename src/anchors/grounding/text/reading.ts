@@ -8,7 +8,7 @@ export type DateOrder = 'day-first' | 'month-first';
 /** Keeps no-break spaces only between digits, where they separate thousands. */
 const variants: readonly [RegExp, string][] = [
   [/(?<!\d)[\u00a0\u2009\u202f]|[\u00a0\u2009\u202f](?!\d)|[\t*]/g, ' '],
-  [/(?<![A-Za-z\d])_|_(?![A-Za-z\d])/g, ' '],
+  [/(?<![a-z\d])_|_(?![a-z\d])/gi, ' '],
   [/[‘’ʼ]/g, "'"],
   [/[‐‑−]/g, '-'],
 ];

@@ -21,7 +21,7 @@ const functionWords = new Set(
 );
 
 // Chinese and Japanese have no spaces, so each of their characters counts as a word.
-const letter = String.raw`A-Za-zÀ-ÖØ-öø-\u1fff\uac00-\ud7af`;
+const letter = String.raw`A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\uac00-\ud7af`;
 const wordPattern = new RegExp(String.raw`[${letter}]+|\d+(?:[.,]\d+){0,6}|[\u3040-\u9fff]`, 'g');
 const longestStemmed = 30;
 
@@ -54,7 +54,7 @@ const unaccented: Record<string, string> = { ø: 'o', ł: 'l', đ: 'd', ı: 'i',
 
 export function fold(text: string): string {
   const lower = text.toLowerCase();
-  if (!/[^ -~]/.test(lower)) return lower;
+  if (!/[\u0080-\uffff]/.test(lower)) return lower;
   return lower
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')

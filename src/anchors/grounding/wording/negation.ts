@@ -4,7 +4,7 @@ import type { Reading } from '../text/reading';
 const negation =
   /\b(?:not(?! only| just)|no|never|without|nor|neither|none|non|cannot|lack(?:s|ing|ed)?|absence|absent|unavailable|unable|fail(?:s|ed)? to|unknown|unclear|instead of|rather than)\b|n't\b/i;
 const clauseBreak =
-  /;|\b(?:but|however|although|though|while|whereas|yet)\b|, and (?=it|the|they|there|is|has|offers|does)|\band (?=it|there|is|has|offers|does)\b/gi;
+  /;|\b(?:but|however|although|though|while|whereas|yet)\b|, and (?=the)|\band (?=(?:it|there|is|has|offers|does)\b)/i;
 
 export function hasNegation(text: string): boolean {
   return negation.test(text);
