@@ -4,7 +4,7 @@ import { locateQuote } from './find-quote';
 import { endingWith, startingWith } from './text/patterns';
 import { spansWithin } from './text/spans';
 
-const quotation = /(?<![\w"])["“„«](?=\S)([^"“”„«»\n]{1,2000})["”“»](?!\w)/g;
+const quotation = /(?<![\w"])["“„«](?=\S)([^"“”„«»\n]{1,2000})["”“»]\B/g;
 /** Fewer words in quotation marks are a term, a title or irony. */
 const fewestWords = 4;
 const speech = String.raw`\b(?:said|says|saying|told \w{1,20}|wrote|writes|stated|states|stating|added|declared|quoted as)`;
