@@ -51,6 +51,8 @@ export function changeScenarios() {
     const skipped = (await window.problems()).filter({ hasText: 'integrity/test-skipped' });
     expect(await skipped.innerText()).toContain('Ln 5');
 
+    // Problems opens a file in the column that last had the focus.
+    await window.keys();
     await skipped.dblclick();
     await window.quickFix('Accept as deliberate');
     await window.answer('Why is this change deliberate?', 'Sums move to another package');

@@ -49,13 +49,15 @@ export function codeScenarios() {
     await eventually(() => problems.count()).toBe(0);
 
     // The key was given for one address. The same server under another gets none.
-    const baseUrl = model.baseUrl.replace('/v1', '/other/v1');
-    await window.changeSettings({ 'falsepass.model': { provider: 'custom', model: 'x', baseUrl } });
-    await eventually(async () => {
-      await window.command('Falsepass: Run Cycle');
-      await timeline.getByText(/^The text passes/).waitFor();
-      return model.requests.at(-1).url;
-    }).toContain('/other/');
+    await window.command('Falsepass: Choose a Model');
+    await window.pick('Another OpenAI-compatible server');
+    await window.answer("the server's address", model.baseUrl.replace('/v1', '/other/v1'));
+    await window.pick('Type a name');
+    await window.answer("The model's name", 'scripted');
+    await window.pick('The same model');
+    await window.command('Falsepass: Run Cycle');
+    await timeline.getByRole('heading', { name: /^The text passes/ }).waitFor();
+    expect(model.requests.at(-1).url).toContain('/other/');
     expect(JSON.stringify(model.requests.at(-1).headers)).not.toContain('test-key-1234');
   });
 

@@ -1,4 +1,3 @@
-import { readFile, writeFile } from 'node:fs/promises';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 
 /** One window of the editor, driven as a person would drive it. */
@@ -30,8 +29,10 @@ export class Workbench {
 
   async openFile(name: string): Promise<void> {
     await this.search(name, name);
-    await this.page.locator('.tab.active', { hasText: name }).waitFor();
-    await this.page.locator(`.monaco-editor[data-uri$="${encodeURIComponent(name)}"]`).waitFor();
+    await this.page
+      .locator(`.monaco-editor[data-uri$="${encodeURIComponent(name)}"]`)
+      .first()
+      .waitFor();
   }
 
   /** Chooses a row of the open picker, or ticks it. */
@@ -88,12 +89,6 @@ export class Workbench {
     // The menu ignores the pointer until it has moved.
     await row.first().hover({ force: true });
     await row.first().click();
-  }
-
-  /** Edits the user's settings file. The editor notices a moment later. */
-  async changeSettings(changes: object): Promise<void> {
-    const settings = JSON.parse(await readFile(this.settingsFile, 'utf8')) as object;
-    await writeFile(this.settingsFile, JSON.stringify({ ...settings, ...changes }));
   }
 
   async close(): Promise<void> {
