@@ -1,11 +1,13 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { experimentSchema } from '../src/lab/design/schema';
 import { configSchema } from '../src/workspace/config/config';
 
 /** The files that users write, by the name of their JSON Schema. */
 const schemas: Record<string, z.ZodType> = {
   falsepass: configSchema,
+  experiment: experimentSchema,
 };
 
 /** Writes `NAME.schema.json` for each, so that an editor can complete and check them. */

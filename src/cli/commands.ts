@@ -19,5 +19,7 @@ export const commands: Record<string, () => Promise<CommandModule>> = {
   review: () => import('./commands/review'),
   import: () => import('./commands/import'),
   lessons: () => import('./commands/lessons'),
+  compare: () => import('./commands/compare'),
+  merge: () => import('./commands/merge'),
   stats: () => import('./commands/stats'),
 };

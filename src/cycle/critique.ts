@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { independenceOf, modelsOf, reviewDraft, type Critic, type Draft } from '../critics/review';
-import { ModelError, type ModelErrorKind } from '../models/model';
+import { ModelError, type Model, type ModelErrorKind } from '../models/model';
 import { LineIndex, withLf } from '../support/text';
 import type { Message } from '../trace/events';
 import type { Review } from '../trace/reviews';
@@ -9,8 +9,11 @@ import type { Plan } from './plan';
 import { sharesOf } from './prompt';
 import type { Turn } from './turn';
 
+/** What a review draws on. Of the model that wrote the candidate, that is only its name. */
+type Brief = Pick<Plan, 'header' | 'text' | 'critic' | 'library'> & { model: Pick<Model, 'id'> };
+
 /** These would fail every later call too. */
-const setUpErrors: readonly ModelErrorKind[] = [
+export const setUpErrors: readonly ModelErrorKind[] = [
   'bad-key',
   'no-quota',
   'unknown-model',
@@ -22,7 +25,7 @@ const setUpErrors: readonly ModelErrorKind[] = [
  * `unknown`; where the fault lies in its set-up, that error is returned.
  */
 export async function critique(
-  { plan, journal, attempt, ask, signal }: Turn,
+  { plan, journal, attempt, ask, signal }: Omit<Turn, 'plan'> & { plan: Brief },
   text: string,
   conversation?: readonly Message[],
 ): Promise<ModelError | undefined> {
@@ -42,7 +45,7 @@ export async function critique(
 }
 
 /** Made from the texts and the task alone, so that not even the choice of excerpt hints at a finding. */
-function draftOf(plan: Plan, critic: Critic, candidate: string): Draft {
+function draftOf(plan: Brief, critic: Critic, candidate: string): Draft {
   const { header, library, model } = plan;
   const { path, language } = header.target;
   const text = withLf(candidate);
@@ -60,7 +63,7 @@ function draftOf(plan: Plan, critic: Critic, candidate: string): Draft {
   };
 }
 
-function focusOf({ header, text: original }: Plan, text: string): number[] {
+function focusOf({ header, text: original }: Brief, text: string): number[] {
   const { range } = header.target;
   const limits = { context: 0, maxEditLength: 2000 };
   const patch = structuredPatch('', '', withLf(original), text, '', '', limits);

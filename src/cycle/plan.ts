@@ -15,6 +15,8 @@ export interface Plan {
   /** The whole file as it stands, which is attempt 0. */
   text: string;
   model: Model;
+  /** Opens the generator's system prompt. */
+  persona?: string;
   critic?: Critic;
   strategy: Strategy;
   anchors: readonly Anchor[];
@@ -36,6 +38,11 @@ export interface Library {
 }
 
 /** With a task or a critique, passing the anchors as it stands is not enough. */
-export function wantsChange({ task, critique }: RunHeader): boolean {
-  return task !== undefined || critique !== undefined;
+export function wantsChange(header: RunHeader): boolean {
+  return !isBranch(header) && (header.task !== undefined || header.critique !== undefined);
+}
+
+/** One arm of an experiment. Its attempt 0 is a first attempt at the task, shared with the others. */
+export function isBranch({ origin, parent }: RunHeader): boolean {
+  return origin === 'experiment' && parent !== undefined;
 }

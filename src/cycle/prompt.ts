@@ -99,9 +99,10 @@ export function describeBriefing({ header }: Plan, briefing: Briefing): string {
     .join('\n\n');
 }
 
-export function systemMessage({ header }: Plan, hasSources: boolean): Message {
+export function systemMessage({ header, persona }: Plan, hasSources: boolean): Message {
   const isCode = header.target.kind === 'code';
   const rules = [
+    persona?.trim(),
     `You write and repair ${isCode ? 'code' : 'documents'}. You can change one file and no other.`,
     isCode &&
       'Fix the cause. Never special-case test inputs, weaken a check or silence an error to pass.',

@@ -1,7 +1,7 @@
 import type { EventOf, Outcome, StopReason } from '../trace/events';
 import { isError } from '../trace/findings';
 import type { Attempt, Run } from '../trace/run';
-import { wantsChange, type Plan } from './plan';
+import { isBranch, wantsChange, type Plan } from './plan';
 
 export interface Stop {
   stopReason: StopReason;
@@ -40,7 +40,8 @@ function byAnchors(terms: Terms, last: Attempt, all: readonly Attempt[]): StopRe
   if (failsOnlyHeldBack(last)) return 'overfitting';
   if (last.anchorVerdict === 'unchecked') return 'anchors-unchecked';
   if (last.anchorVerdict === 'pass') return last.index === 0 ? 'already-passing' : 'anchors-passed';
-  return byRepetition(last, all.slice(1, -1));
+  // Strategies are compared fairly only if each gets all of its attempts.
+  return isBranch(terms) ? undefined : byRepetition(last, all.slice(1, -1));
 }
 
 function failsOnlyHeldBack({ findings }: Attempt): boolean {

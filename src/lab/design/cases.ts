@@ -1,0 +1,143 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { UserError } from '../../support/errors';
+import { withLf } from '../../support/text';
+import { kindOf } from '../../workspace/language';
+import { projectPath, staysInside, type Project } from '../../workspace/project';
+import { loadSources } from '../../workspace/sources/load';
+import { resolveSources } from '../../workspace/sources/resolve';
+import type { Source } from '../../workspace/sources/source';
+import { readTextFile } from '../../workspace/text-file';
+import { isCaseFile, readCaseFile, type PlacedRow } from './case-file';
+import { draftsInFolder, filesMatching } from './find-files';
+import type { Settings } from './schema';
+
+export interface Case {
+  id: string;
+  /** The case that it is a variant of, or its own id. */
+  family: string;
+  /** The level of each factor. */
+  variant: Record<string, string>;
+  /** Relative to the project root. */
+  path: string;
+  /** Whether the project's own anchors apply, since `path` is one of its files. */
+  inProject: boolean;
+  /** Empty where the model is to write it. */
+  text: string;
+  task?: string;
+  sources: Source[];
+  /** It had no source, so its own text stands in as the truth that copies are held against. */
+  isOwnSource?: boolean;
+  isGood?: boolean;
+  author?: string;
+  familiar?: boolean;
+}
+
+/** A row, with the folder that its paths start from. */
+export interface FoundRow extends PlacedRow {
+  folder: string;
+  /** From someone else's trace, so it is never run, and its path opens nothing. */
+  isForeign?: boolean;
+}
+
+const maxCases = 100_000;
+
+export async function loadCases(
+  project: Project,
+  folder: string,
+  settings: Settings,
+  labelled: readonly FoundRow[],
+): Promise<Case[]> {
+  const rows: FoundRow[] = [];
+  for (const [index, entry] of [settings.cases].flat().entries()) {
+    if (typeof entry === 'string') rows.push(...(await rowsNamedBy(project, folder, entry)));
+    else if ('from' in entry) rows.push(...labelled);
+    else rows.push({ row: entry, place: `Case ${index + 1}`, folder });
+  }
+  if (rows.length === 0) throw new UserError('The experiment has no cases.');
+  if (rows.length > maxCases) throw tooMany();
+
+  const shared = (settings.sources ?? []).map((source) => resolve(folder, source));
+  const cases = new Map<string, Case>();
+  for (const [index, found] of rows.entries()) {
+    const row = { task: settings.task, ...found.row };
+    const opened = await caseOf(project, { ...found, row }, shared).catch((cause: unknown) => {
+      if (!(cause instanceof UserError)) throw cause;
+      throw new UserError(`${found.place}: ${cause.message}`, { cause });
+    });
+    const isFree = opened.inProject && !cases.has(opened.path);
+    const id = row.id ?? (isFree ? opened.path : `case-${index + 1}`);
+    if (cases.has(id)) throw new UserError(`${found.place}: an earlier case has the id "${id}".`);
+    cases.set(id, { ...opened, id, family: id, variant: {} });
+  }
+  return Object.entries(settings.variants).reduce(crossedWith, [...cases.values()]);
+}
+
+function tooMany(): UserError {
+  return new UserError(`An experiment can have up to ${maxCases.toLocaleString('en')} cases.`);
+}
+
+async function rowsNamedBy(project: Project, folder: string, entry: string): Promise<FoundRow[]> {
+  const { root } = project;
+  const place = inside(root, resolve(folder, entry));
+  const isFolder = statSync(place, { throwIfNoEntry: false })?.isDirectory();
+  const files = isFolder ? await draftsInFolder(place) : await filesMatching(folder, entry);
+  if (files.length === 0) throw new UserError(`No file matches the cases "${entry}".`);
+  const found: FoundRow[][] = [];
+  for (const file of files) {
+    const name = projectPath(root, inside(root, file));
+    if (isCaseFile(file)) {
+      const rows = await readCaseFile(file, name);
+      found.push(rows.map((row) => ({ ...row, folder: dirname(file) })));
+    } else if ((await readTextFile(file)).text.trim() !== '' || files.length === 1) {
+      found.push([{ row: { file }, place: name, folder }]);
+    }
+  }
+  return found.flat();
+}
+
+/** What a case names is sent to a model, so a cloned experiment may name only the project's own. */
+export function inside(root: string, path: string): string {
+  if (staysInside(root, path)) return path;
+  throw new UserError(`${path} is outside the project ${root}.`);
+}
+
+async function caseOf(
+  project: Project,
+  { row, folder, isForeign }: FoundRow,
+  shared: readonly string[],
+): Promise<Omit<Case, 'id' | 'family' | 'variant'>> {
+  const { root } = project;
+  const { task, author, familiar, label: isGood } = row;
+  const file = row.file && inside(root, resolve(folder, row.file.replaceAll('\\', '/')));
+  const mustRead = file && row.text === undefined && (existsSync(file) || task === undefined);
+  const text = withLf(mustRead ? (await readTextFile(file)).text : (row.text ?? ''));
+  if (text.trim() === '' && task === undefined) {
+    throw new UserError('it needs a text, a file with something in it, or a task.');
+  }
+  const path = file ? projectPath(root, file) : 'draft.md';
+
+  const own = row.sources?.filter((each) => each.trim()).map((s) => resolve(folder, s.trim()));
+  let paths = (own ?? (row.source === undefined ? shared : [])).map((each) => inside(root, each));
+  const inProject = Boolean(file) && !isForeign;
+  if (inProject && paths.length === 0 && row.source === undefined && kindOf(path) === 'prose') {
+    ({ paths } = await resolveSources(project, { path, text }));
+  }
+  const written = row.source === undefined ? [] : [{ name: 'source', text: withLf(row.source) }];
+  const sources = [...written, ...(await loadSources(root, paths))];
+  return { path, inProject, text, task, sources, isGood, author, familiar };
+}
+
+function crossedWith(cases: Case[], [factor, levels]: [string, Record<string, string>]): Case[] {
+  const entries = Object.entries(levels);
+  if (entries.length === 0) throw new UserError(`variants.${factor} has no levels.`);
+  if (cases.length * entries.length > maxCases) throw tooMany();
+  return cases.flatMap((base) =>
+    entries.map(([level, words]) => ({
+      ...base,
+      id: `${base.id}/${level}`,
+      variant: { ...base.variant, [factor]: level },
+      task: [base.task?.trim(), words.trim()].filter(Boolean).join('\n\n') || undefined,
+    })),
+  );
+}

@@ -1,0 +1,156 @@
+import { realpath, stat } from 'node:fs/promises';
+import { basename, dirname, extname, resolve } from 'node:path';
+import type { Rules } from '../../anchors/rules/rules';
+import type { Lesson } from '../../lessons/lessons';
+import { UserError } from '../../support/errors';
+import { hashOf } from '../../support/hash';
+import { kindOf } from '../../workspace/language';
+import { openProject, type Project } from '../../workspace/project';
+import { loadSources } from '../../workspace/sources/load';
+import type { Source } from '../../workspace/sources/source';
+import { inside, loadCases, type Case } from './cases';
+import { loadLabelled } from './labels';
+import { criticsDesign, retriesDesign, type CriticsDesign, type RetriesDesign } from './questions';
+import { experimentSchema, questionsOf, type ModelSettings, type Settings } from './schema';
+import { readSettings } from './settings-file';
+
+/** An experiment with everything that it names read and checked. */
+export interface Experiment {
+  /** The same on every machine for the same design and material. */
+  id: string;
+  /** Versions of an experiment share this, and with it their replies. */
+  name: string;
+  title: string;
+  project: Project;
+  settings: Settings;
+  models: ModelSettings[];
+  cases: Case[];
+  critics?: CriticsDesign;
+  retries?: RetriesDesign;
+  rules?: Rules;
+  judges: ModelSettings[];
+  references: Source[];
+  lessons: Lesson[];
+  /** Reviewers' verdicts, by the text of the draft. */
+  labels: ReadonlyMap<string, boolean>;
+}
+
+export interface ModelNames {
+  /** These replace the experiment's own. */
+  models?: readonly string[];
+  judges?: readonly string[];
+  /** For an experiment that names none. */
+  chosen?: string;
+}
+
+/** Reads a YAML file. Any other file, or a folder, is taken as the cases of a default experiment. */
+export async function openExperiment(given: string, names: ModelNames): Promise<Experiment> {
+  const path = await realpath(given).catch((cause: unknown) => {
+    throw new UserError(`There is no file or folder ${given}.`, { cause });
+  });
+  const isDesign = ['.yaml', '.yml'].includes(extname(path).toLowerCase());
+  const settings = isDesign ? await readSettings(path) : undefined;
+  const project = await openProject(settings ? dirname(path) : await folderOf(path));
+  const name = settings ? basename(path, extname(path)) : basename(path);
+  const base = { project, name, folder: settings ? dirname(path) : project.root };
+  if (settings) return assemble(base, settings, names);
+
+  const defaults = experimentSchema.parse({ cases: path });
+  const { cases } = await assemble(base, defaults, names);
+  const perCase = Math.max(Math.ceil(defaultFaults / cases.length), 1);
+  return assemble(base, { ...defaults, faults: { perCase } }, names);
+}
+
+/** Enough to see a large difference, and few enough to try on a whim. */
+const defaultFaults = 12;
+
+async function folderOf(path: string): Promise<string> {
+  return (await stat(path)).isDirectory() ? path : dirname(path);
+}
+
+async function assemble(
+  { project, name, folder }: { project: Project; name: string; folder: string },
+  settings: Settings,
+  names: ModelNames,
+): Promise<Experiment> {
+  const { root } = project;
+  const models =
+    modelsOf(settings.models, names.models) ?? modelsOf(undefined, [names.chosen ?? '']);
+  if (!models) {
+    throw new UserError('No model is chosen. Pass --model NAME, or list models in the experiment.');
+  }
+  const questions = questionsOf(settings);
+  const labelled = await loadLabelled(root);
+  const given = await loadCases(project, folder, settings, labelled.rows);
+  const critics = questions.critics && (await criticsDesign(root, questions.critics, given));
+  const retries = questions.retries && (await retriesDesign(root, questions.retries));
+  const plants = critics?.drafts.includes('planted') || retries?.planted;
+  const references = settings.panel?.references?.map((each) => inside(root, resolve(folder, each)));
+
+  const experiment = {
+    name: slugOf(name),
+    title: settings.title ?? name,
+    project,
+    settings,
+    models,
+    cases: plants ? given.map(withSomeSource) : given,
+    critics,
+    retries,
+    rules: await rulesOf(settings, folder),
+    judges: settings.panel ? (modelsOf(settings.panel.judges, names.judges) ?? models) : [],
+    references: await loadSources(root, references ?? []),
+    lessons: retries?.lessons ? await lessonsOf(project) : [],
+    labels: labelled.verdicts,
+  };
+  return { ...experiment, id: `${experiment.name}-${fingerprintOf(experiment).slice(0, 10)}` };
+}
+
+function modelsOf(
+  listed: ModelSettings[] | undefined,
+  replacements: readonly string[] = [],
+): ModelSettings[] | undefined {
+  const names = replacements.map((name) => name.trim()).filter(Boolean);
+  const replaced = names.map((name) => listed?.find((model) => model.name === name) ?? { name });
+  const models = replaced.length > 0 ? replaced : listed;
+  const twice = models?.find(({ name }, at) => models.findIndex((m) => m.name === name) < at);
+  if (twice) throw new UserError(`The model ${twice.name} is listed twice.`);
+  return models;
+}
+
+/** Nobody can tell that a date was changed without something that gives the right one. */
+function withSomeSource(each: Case): Case {
+  const isBare = each.sources.length === 0 && each.task === undefined && each.isGood === undefined;
+  if (!isBare || kindOf(each.path) !== 'prose') return each;
+  return { ...each, sources: [{ name: 'original', text: each.text }], isOwnSource: true };
+}
+
+async function rulesOf({ rules }: Settings, folder: string): Promise<Rules | undefined> {
+  return rules && (await import('../../anchors/rules/rules')).loadRules(rules, folder);
+}
+
+async function lessonsOf(project: Project): Promise<Lesson[]> {
+  const { loadLessons } = await import('../../lessons/lessons');
+  const lessons = (await loadLessons(project)).filter(({ status }) => status !== 'provisional');
+  if (lessons.length > 0) return lessons;
+  throw new UserError('retries.lessons is on, but this project has no confirmed or pinned lesson.');
+}
+
+/** Covers what shapes the results, and leaves out how fast they are got. */
+function fingerprintOf(experiment: Omit<Experiment, 'id'>): string {
+  const { settings, models, cases, critics, retries, judges, references, lessons } = experiment;
+  const { persona, rules, panel, faults, samples, seed } = settings;
+  const material = cases.map(({ sources, ...rest }) => [rest, sources.map(({ text }) => text)]);
+  const design = [persona, rules, panel, faults, samples, seed, models, critics, retries, judges];
+  const texts = [...references, ...lessons].map(({ text }) => text);
+  return hashOf(JSON.stringify([design, texts]), ...material.map((each) => JSON.stringify(each)));
+}
+
+function slugOf(name: string): string {
+  return (
+    name
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.join('-')
+      .slice(0, 40) ?? 'experiment'
+  );
+}

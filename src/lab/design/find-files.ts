@@ -1,0 +1,27 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { projectPath } from '../../workspace/project';
+
+const notOurs = '**/{node_modules,dist,build,target,vendor,venv,__pycache__}/**';
+const draftFiles = '**/*.{md,markdown,txt,rst,ts,tsx,mts,js,jsx,mjs,cjs,py,go,rs}';
+const notDrafts = '**/*.{config,d,min}.*';
+
+/** The file of that name or, if there is none, those that it matches as a glob. */
+export async function filesMatching(folder: string, entry: string): Promise<string[]> {
+  const literal = resolve(folder, entry.replaceAll('\\', '/'));
+  if (statSync(literal, { throwIfNoEntry: false })?.isFile()) return [literal];
+  return find(folder, entry, ['**/node_modules/**']);
+}
+
+/** The documents and source files of a folder, without its tests and settings. */
+export async function draftsInFolder(folder: string): Promise<string[]> {
+  const { isTestFile } = await import('../../anchors/integrity/paths');
+  const files = await find(folder, draftFiles, [notOurs, notDrafts]);
+  return files.filter((file) => !isTestFile(projectPath(folder, file)));
+}
+
+async function find(cwd: string, pattern: string, ignore: string[]): Promise<string[]> {
+  const { glob } = await import('tinyglobby');
+  const paths = await glob(pattern, { cwd, ignore, followSymbolicLinks: false });
+  return paths.sort().map((path) => resolve(cwd, path));
+}

@@ -1,0 +1,97 @@
+import { plural } from '../../support/text';
+import type { EffectsAnalysis } from '../analysis/effects';
+import { directionOf, margin } from '../analysis/paired';
+import type { Contrast, StrategiesAnalysis } from '../analysis/strategies';
+import { controlStrategy, type Manifest } from '../store/records';
+import { effectTables } from './effects-tables';
+import { change, count, fewCasesNote, present, rate, say, tooFew } from './figures';
+import type { Section, Sentence } from './report';
+import { retryCharts, retryTables } from './retries-tables';
+
+export function retriesSection(
+  analysis: StrategiesAnalysis,
+  effects: EffectsAnalysis | undefined,
+  manifest: Manifest,
+): Section {
+  return {
+    question: 'Does reflection beat another try?',
+    answer: answerOf(analysis),
+    warnings: warningsOf(analysis),
+    notes: notesOf(analysis, manifest),
+    charts: retryCharts(analysis),
+    tables: [...retryTables(analysis), ...(effects ? effectTables(effects) : [])],
+  };
+}
+
+function answerOf({ before, strategies, contrasts, missing }: StrategiesAnalysis): Sentence {
+  const recoveredBy = (name: string): Sentence =>
+    strategies.filter(({ strategy }) => strategy === name).map(({ recovered }) => rate(recovered));
+  if (before.of === 0) return say`Cannot tell: no first attempt could be scored.`;
+  if (before.count + missing === before.of) {
+    return say`Cannot tell: there was no failed draft to retry. ${rate(before)} first attempts passed.`;
+  }
+  const ranked = contrasts.toSorted((a, b) => b.value - a.value);
+  const control = say`plain retry recovered ${recoveredBy(controlStrategy)}`;
+  const record = ({ strategy }: Contrast): Sentence =>
+    say`${strategy} recovered ${recoveredBy(strategy)} failed drafts, and ${control}`;
+
+  const [best] = ranked;
+  if (!best) return say`There was no other strategy to compare: ${control}.`;
+  const winner = ranked.find((contrast) => directionOf(contrast) > 0);
+  if (winner) return say`Yes: ${record(winner)} (${change(winner)}).`;
+  const open = ranked.find(
+    (each) => directionOf(each) === 0 && each.interval[1] > margin && !each.isNegligible,
+  );
+  if (open) return say`${tooFew(open, 'failed cases')} So far, ${record(open)}.`;
+  return say`No: no strategy is more than ${String(margin * 100)} points ahead. At best, ${record(best)}.`;
+}
+
+function warningsOf({ contrasts, drift, unaided, lessons }: StrategiesAnalysis): Sentence[] {
+  const worsening = drift.filter(
+    ({ worse, better }) => worse.count >= 3 && worse.count > better.count,
+  );
+  return present(
+    ...contrasts
+      .filter((contrast) => directionOf(contrast) < 0)
+      .map((loser) => say`${loser.strategy} did worse than plain retry (${change(loser)}).`),
+    ...worsening.map(
+      ({ attempt, worse, better }) =>
+        say`Later attempts scored worse: at retry ${String(attempt)}, ${count(worse)} drafts gained errors and ${count(better)} lost some.`,
+    ),
+    unaided &&
+      unaided.broke.count > unaided.fixed.count &&
+      say`Left to the critic, the loop broke more than it fixed: ${rate(unaided.broke)} right drafts, against ${rate(unaided.fixed)} wrong ones.`,
+    ...lessons
+      .filter((effect) => directionOf(effect) < 0)
+      .map(
+        (harm) =>
+          say`Lessons hurt ${harm.strategy} on ${harm.familiar ? 'familiar' : 'unfamiliar'} cases (${change(harm)}).`,
+      ),
+  );
+}
+
+function notesOf(analysis: StrategiesAnalysis, manifest: Manifest): Sentence[] {
+  const { unaided, unscored, missing, planted, cases, strategies } = analysis;
+  const isRetried = strategies.some(({ recovered }) => recovered.of > 0);
+  return present(
+    unaided &&
+      say`With only the critic to say when to stop, the model fixed ${rate(unaided.fixed)} wrong drafts and broke ${rate(unaided.broke)} right ones.`,
+    isRetried && say`${adviceOnCap(analysis, manifest)}`,
+    planted > 0 &&
+      say`${plural(planted, 'first attempt is a planted fault', 'first attempts are planted faults')}, so the rate before says nothing about the model.`,
+    missing > 0 &&
+      say`${plural(missing, 'first attempt')} held no draft. Each counts as a failure and was not retried.`,
+    unscored > 0 && say`Left out: ${plural(unscored, 'first attempt')} that nothing could score.`,
+    ...fewCasesNote(cases),
+  );
+}
+
+function adviceOnCap({ enoughAttempts }: StrategiesAnalysis, { maxAttempts }: Manifest): string {
+  if (enoughAttempts === undefined)
+    return 'No retry recovered anything, so no cap is worth its tokens here.';
+  if (maxAttempts === 1)
+    return 'Only one retry was allowed. Raise retries.maxAttempts to learn where to cap them.';
+  return enoughAttempts < maxAttempts
+    ? `Cap retries at ${enoughAttempts}: that gives at least 95% of all that was recovered.`
+    : `Retry ${maxAttempts}, the last allowed, was still recovering drafts, so a higher cap may pay.`;
+}

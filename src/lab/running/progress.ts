@@ -1,0 +1,44 @@
+import { plural } from '../../support/text';
+
+export interface Progress {
+  /** From 0 to 1. */
+  share: number;
+  calls: number;
+  /** Absent until there is a pace to go by. */
+  secondsLeft?: number;
+}
+
+/** Measures work in the calls that it might have needed, so that units which end early count in full. */
+export class Pace {
+  private readonly startedAt = performance.now();
+  private done = 0;
+
+  constructor(private readonly total: number) {}
+
+  advance(work: number): void {
+    this.done += work;
+  }
+
+  /** Replies from the cache take no time, and say nothing about the time that the rest will take. */
+  progress({ calls, reused }: { calls: number; reused: number }): Progress {
+    const timed = this.done - reused;
+    const seconds = (performance.now() - this.startedAt) / 1000;
+    const left = Math.max(this.total - this.done, 0);
+    return {
+      share: this.total > 0 ? 1 - left / this.total : 1,
+      calls,
+      secondsLeft: timed >= 3 ? (left * seconds) / timed : undefined,
+    };
+  }
+}
+
+export function describeProgress({ share, calls, secondsLeft }: Progress): string {
+  const left = secondsLeft === undefined ? '' : `, about ${duration(secondsLeft)} left`;
+  return `${Math.floor(share * 100)}%, ${plural(calls, 'call')} made${left}`;
+}
+
+function duration(seconds: number): string {
+  if (seconds < 90) return plural(Math.ceil(seconds), 'second');
+  if (seconds < 5400) return plural(Math.round(seconds / 60), 'minute');
+  return plural(Math.round(seconds / 3600), 'hour');
+}

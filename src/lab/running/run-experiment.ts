@@ -1,0 +1,164 @@
+import { setMaxListeners } from 'node:events';
+import { resolve } from 'node:path';
+import { setUpErrors } from '../../cycle/critique';
+import { ModelError, type Model } from '../../models/model';
+import { sum } from '../../stats/descriptive';
+import { messageOf, UserError } from '../../support/errors';
+import { plural } from '../../support/text';
+import { ensureDataFolder } from '../../workspace/data-folder';
+import type { Experiment } from '../design/experiment';
+import { experimentsFolder } from '../store/manifest';
+import { storeFormat, type Manifest, type Results } from '../store/records';
+import { ReplyCache } from '../store/reply-cache';
+import { Store } from '../store/store';
+import { Caller, type Spent } from './caller';
+import { Pace, type Progress } from './progress';
+import { unitsOf, type Unit } from './units';
+import { Workplace, type Lab } from './workplace';
+
+/** One of `of` equal parts, counted from 1. */
+export type Shard = NonNullable<Manifest['shard']>;
+
+/** What there is to do, known before anything is spent. */
+export interface Schedule {
+  experiment: Experiment;
+  shard?: Shard;
+  units: Unit[];
+  allUnits: number;
+  maxCalls: number;
+}
+
+export interface Sitting {
+  connect: (model: string) => Model;
+  trusted: boolean;
+  signal: AbortSignal;
+  /** In place of the experiment's own folder under `.falsepass`. */
+  folder?: string;
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface Outcome {
+  results: Results;
+  spent: Spent;
+  /** Why it is not finished. Running it again goes on. */
+  problems: string[];
+}
+
+const maxFailuresInARow = 8;
+/** Each has a scratch copy of the project and runs its tests. */
+const maxCodeUnits = 4;
+
+export async function scheduleOf(experiment: Experiment, shard?: Shard): Promise<Schedule> {
+  const all = await unitsOf(experiment);
+  const units = shard ? all.filter(({ index }) => index % shard.of === shard.index - 1) : all;
+  const maxCalls = sum(units.map((unit) => unit.maxCalls));
+  return { experiment, shard, units, allUnits: all.length, maxCalls };
+}
+
+export function describeSchedule({ experiment, maxCalls }: Schedule): string {
+  const { title, cases, models, settings } = experiment;
+  const { calls = Infinity } = settings.budget;
+  const design = `${plural(cases.length, 'case')} and ${plural(models.length, 'model')}`;
+  const cut = calls < maxCalls ? ` The budget stops it after ${plural(calls, 'call')}.` : '';
+  return `${title}: ${design} need at most ${plural(maxCalls, 'call')}.${cut}`;
+}
+
+/** Runs what is not yet done. However it stops, every reply and every finished unit is kept. */
+export async function runExperiment(schedule: Schedule, sitting: Sitting): Promise<Outcome> {
+  const { experiment, shard } = schedule;
+  const { root } = experiment.project;
+  const models = new Map(
+    [...experiment.models, ...experiment.judges].map(({ name }) => [name, sitting.connect(name)]),
+  );
+  const name = shard ? `${experiment.id}-shard-${shard.index}-of-${shard.of}` : experiment.id;
+  const folder = resolve(sitting.folder ?? ensureDataFolder(root, experimentsFolder, name));
+  const cache = await ReplyCache.open(root, experiment.name);
+  const store = await Store.open(folder, manifestOf(schedule));
+  const caller = new Caller(cache, experiment.settings);
+  const connect = (model: string): Model => models.get(model) as Model;
+  setMaxListeners(0, sitting.signal);
+
+  const { finished } = store;
+  const pending = schedule.units.filter(({ index }) => !finished.has(index));
+  const lab = { ...sitting, experiment, connect, caller, store };
+  const problems = await runUnits(lab, pending, sitting.onProgress).finally(() => cache.close());
+  return { results: store.close(problems.length === 0), spent: caller.spent, problems };
+}
+
+async function runUnits(
+  lab: Lab,
+  units: readonly Unit[],
+  onProgress?: (progress: Progress) => void,
+): Promise<string[]> {
+  const { caller, store, signal, experiment } = lab;
+  const pace = new Pace(sum(units.map(({ maxCalls }) => maxCalls)));
+  const advance = (work: number): void => {
+    pace.advance(work);
+    onProgress?.(pace.progress(caller.spent));
+  };
+  const problems: string[] = [];
+  let failuresInARow = 0;
+  let attempted = 0;
+
+  const runUnit = async (unit: Unit): Promise<void> => {
+    const place = new Workplace(lab, unit.subject, unit.name, () => advance(1));
+    try {
+      store.saveUnit({ unit: unit.index, ...(await unit.run(place)) });
+      failuresInARow = 0;
+    } catch (error) {
+      if (signal.aborted || error === caller.stoppedBy) return;
+      if (isFatal(error) || ++failuresInARow >= maxFailuresInARow) {
+        caller.stoppedBy ??= error instanceof Error ? error : new Error(messageOf(error));
+        return;
+      }
+      problems.push(`${unit.subject.id} (${unit.name}): ${messageOf(error)}`);
+    }
+    attempted++;
+    advance(Math.max(unit.maxCalls - place.calls, 0));
+  };
+
+  const queue = units.values();
+  const work = async (): Promise<void> => {
+    for (const unit of queue) if (!signal.aborted && !caller.stoppedBy) await runUnit(unit);
+  };
+  await Promise.all(Array.from({ length: workersFor(experiment) }, work));
+
+  if (attempted === units.length) return problems;
+  if (signal.aborted) return ['Cancelled.', ...problems];
+  if (!(caller.stoppedBy instanceof UserError))
+    throw new Error(messageOf(caller.stoppedBy), { cause: caller.stoppedBy });
+  return [caller.stoppedBy.message, ...problems];
+}
+
+function isFatal(error: unknown): boolean {
+  return error instanceof ModelError
+    ? setUpErrors.includes(error.kind)
+    : !(error instanceof UserError);
+}
+
+function workersFor({ cases, settings: { concurrency } }: Experiment): number {
+  const runsCode = cases.some(({ inProject, sources }) => inProject && sources.length === 0);
+  return runsCode ? Math.min(concurrency, maxCodeUnits) : concurrency;
+}
+
+function manifestOf({ experiment, shard, allUnits }: Schedule): Manifest {
+  const { id, title, settings, models, judges, critics, retries, cases } = experiment;
+  const namesOf = (named: readonly { name: string }[] = []): string[] => named.map((n) => n.name);
+  return {
+    format: storeFormat,
+    id,
+    title,
+    startedAt: Date.now(),
+    seed: settings.seed,
+    models: models.map(({ name, group }) => ({ name, group })),
+    judges: namesOf(judges),
+    framings: namesOf(critics?.framings),
+    strategies: namesOf(retries?.strategies),
+    maxAttempts: retries?.maxAttempts ?? 0,
+    cases: cases.length,
+    ownSourceCases: cases.filter(({ isOwnSource }) => isOwnSource).length,
+    units: allUnits,
+    shard,
+    complete: false,
+  };
+}

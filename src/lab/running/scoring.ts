@@ -1,0 +1,111 @@
+import type { Anchor } from '../../anchors/anchor';
+import { runAnchor } from '../../anchors/anchors';
+import type { Rules } from '../../anchors/rules/rules';
+import { plural } from '../../support/text';
+import {
+  combineResults,
+  statusOf,
+  type AnchorResult,
+  type AnchorVerdict,
+} from '../../trace/findings';
+import { kindOf } from '../../workspace/language';
+import { panelAnchor, panelId } from './panel';
+import { stateWith } from './plans';
+import type { Workplace } from './workplace';
+
+/** Lends the anchors of a case, which measure old failures in `start`. */
+export async function withScorers<T>(
+  place: Workplace,
+  start: string,
+  use: (anchors: readonly Anchor[]) => Promise<T>,
+): Promise<T> {
+  const { subject, lab } = place;
+  const { project, rules, judges } = lab.experiment;
+  const { path } = subject;
+  const own = [
+    ...(await sourceAnchors(place, start)),
+    ...(rules ? [rulesAnchor(rules, path)] : []),
+  ];
+  const lend = (detected: readonly Anchor[]): Promise<T> => {
+    const anchors = [...own, ...detected];
+    return use(judges.length > 0 ? [...anchors.map(asGuard), panelAnchor(place)] : anchors);
+  };
+  if (!subject.inProject) return lend([]);
+
+  const [{ withAnchors }, { markingHeldBack }] = await Promise.all([
+    import('../../runs/with-anchors'),
+    import('../../anchors/marking-held-back'),
+  ]);
+  const judged = { targets: [path], start: stateWith(subject, start), purpose: 'cycle' } as const;
+  return withAnchors({ project, trusted: lab.trusted }, judged, (detected) => {
+    // The case's own sources take the place of any that the project names for the file.
+    const others = detected.filter(({ id }) => id === 'rules' || own.every((a) => a.id !== id));
+    return lend(others.map((anchor) => markingHeldBack(anchor, project, path)));
+  });
+}
+
+async function sourceAnchors(place: Workplace, start: string): Promise<Anchor[]> {
+  const { path, sources } = place.subject;
+  if (sources.length === 0 || kindOf(path) === 'code') return [];
+  const [{ anchorsOfText }, { indexSources }] = await Promise.all([
+    import('../../anchors/grounding/detect'),
+    import('../../anchors/grounding/source-index'),
+  ]);
+  const occasion = { project: place.lab.experiment.project, purpose: 'cycle' } as const;
+  return anchorsOfText(occasion, { path, text: start }, indexSources(sources));
+}
+
+function rulesAnchor(rules: Rules, path: string): Anchor {
+  const judge = (text: string): AnchorResult => {
+    const findings = rules.check(text, path);
+    // Rules never show that a program works, and an empty text breaks no prohibition.
+    const guard = kindOf(path) === 'code' || rules.count === 0 || text.trim() === '';
+    const summary = `Checked the experiment's ${plural(rules.count, 'rule')}.`;
+    return { anchor: 'rules', status: statusOf(findings), guard, summary, findings };
+  };
+  return { id: 'rules', check: (state) => Promise.resolve(state.get(path) ?? '').then(judge) };
+}
+
+/** Where a panel has the last word, no trace may say that anchors passed the draft. */
+function asGuard(anchor: Anchor): Anchor {
+  return {
+    id: anchor.id,
+    check: async (state, signal) => ({ ...(await anchor.check(state, signal)), guard: true }),
+  };
+}
+
+export function score(
+  place: Workplace,
+  anchors: readonly Anchor[],
+  text: string,
+): Promise<AnchorResult[]> {
+  const state = stateWith(place.subject, text);
+  return Promise.all(anchors.map((anchor) => runAnchor(anchor, state, place.lab.signal)));
+}
+
+/** A panel's approval is a pass in the experiment's figures alone, which are marked model-judged. */
+export function verdictOf(results: readonly AnchorResult[]): AnchorVerdict {
+  return combineResults(
+    results.map((result) => (result.anchor === panelId ? { ...result, guard: false } : result)),
+  );
+}
+
+/** Gives one text one result, so that every branch starts from the very same failure. */
+export function remembering(
+  anchors: readonly Anchor[],
+  path: string,
+  known: { text: string; results: readonly AnchorResult[] },
+): Anchor[] {
+  return anchors.map((anchor, index) => {
+    const first = known.results[index];
+    const results = new Map<string, Promise<AnchorResult>>();
+    if (first) results.set(known.text, Promise.resolve(first));
+    const check: Anchor['check'] = (state, signal) => {
+      const text = state.get(path) ?? '';
+      const result = results.get(text) ?? anchor.check(state, signal);
+      results.set(text, result);
+      return result;
+    };
+    return { id: anchor.id, check };
+  });
+}

@@ -1,0 +1,70 @@
+import { generate } from '../../cycle/generate';
+import { Journal } from '../../cycle/journal';
+import { readFences } from '../../cycle/reply/fences';
+import { replyFault } from '../../cycle/reply/read-reply';
+import { loadStrategy } from '../../cycle/strategies';
+import { withLf } from '../../support/text';
+import type { Message, Reply, TraceEvent } from '../../trace/events';
+import type { Finding } from '../../trace/findings';
+import { kindOf } from '../../workspace/language';
+import type { ModelSettings } from '../design/schema';
+import { controlStrategy } from '../store/records';
+import { footingOf } from './plans';
+import type { Workplace } from './workplace';
+
+export interface Written {
+  /** Fewer than were asked for, if the reply fell short. */
+  texts: string[];
+  /** Why any are missing. */
+  fault: Finding;
+  conversation?: readonly Message[];
+  /** The events of the call. */
+  writing: TraceEvent[];
+}
+
+/** A model's first attempt at a case's task, asked for as in an ordinary run. */
+export async function writeDrafts(
+  place: Workplace,
+  writer: ModelSettings,
+  id: string,
+  { items, start }: { items: number; start: string },
+): Promise<Written> {
+  const { subject, lab } = place;
+  const { signal } = lab;
+  const several = `Write ${items} items. Put a line that holds only --- between one and the next.`;
+  const task = items > 1 ? `${subject.task}\n\n${several}` : subject.task;
+  const plan = {
+    ...footingOf(place, start, { trace: id, task }),
+    model: place.model(writer, id),
+    strategy: await loadStrategy(lab.experiment.project.root, controlStrategy),
+    anchors: [],
+  };
+  const events: TraceEvent[] = [];
+  const journal = new Journal({ onEvent: (event) => events.push(event) });
+  const attempt = 1;
+  journal.record({ type: 'run-started', ...plan.header });
+  journal.record({ type: 'attempt-started', attempt });
+  const ask = journal.askFor(attempt, signal);
+  const { text, declined } = await generate({ plan, journal, attempt, ask, signal });
+
+  const [written] = journal.run.attempts;
+  const { messages = [], reply } = written?.calls.at(-1) ?? {};
+  // Prose needs no fence to be a draft, and several items often come in a fence each.
+  const isLoose = kindOf(subject.path) === 'prose' && (items > 1 || text === undefined);
+  const whole = isLoose && declined === undefined ? looseText(reply) : (text ?? '');
+  const parts = items > 1 ? whole.split(/^[ \t]{0,3}-{3,80}[ \t]{0,80}$/m) : [whole];
+  const texts = parts.filter((part) => part.trim() !== '').slice(0, items);
+  return {
+    texts: items > 1 ? texts.map((part) => `${part.trim()}\n`) : texts,
+    fault: written?.replyFault ?? replyFault('elided', declined ?? 'The reply has too few items.'),
+    conversation: reply && [...messages, { role: 'assistant', content: reply.text }],
+    writing: events.filter((event) => 'call' in event),
+  };
+}
+
+function looseText(reply?: Reply): string {
+  if (!reply || reply.finish === 'length' || reply.finish === 'refused') return '';
+  const text = withLf(reply.text);
+  const { blocks } = readFences(text, false);
+  return blocks.length > 0 ? blocks.map((block) => block.text).join('\n---\n') : text;
+}
