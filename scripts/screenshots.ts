@@ -59,7 +59,6 @@ async function photograph(
   await window.command('Falsepass: Open Trace');
   await window.pick(target);
   await window.webview.getByRole('heading', { level: 1 }).waitFor();
-  for (let step = 0; step < 3; step++) await window.command('View: Decrease Editor Width');
   // Syntax colours and live findings arrive after the text.
   await window.page.waitForTimeout(3000);
   await window.page.screenshot({ path: packageFile('docs', 'images', image) });
