@@ -3,12 +3,18 @@ import { useErrorBoundary } from 'preact/hooks';
 import { messageOf } from '../src/support/errors';
 import { EmptyState } from './components/empty-state';
 import { hostFor } from './host';
+import { OverviewPage } from './overview/page';
 import type { PageName } from './protocol';
+import { ReviewPage } from './review/page';
+import { SideBySidePage } from './side-by-side/page';
 import './styles/index.css';
 import { TimelinePage } from './timeline/page';
 
 const pages: Record<PageName, () => VNode> = {
   timeline: () => <TimelinePage host={hostFor<'timeline'>()} />,
+  overview: () => <OverviewPage host={hostFor<'overview'>()} />,
+  'side-by-side': () => <SideBySidePage host={hostFor<'side-by-side'>()} />,
+  review: () => <ReviewPage host={hostFor<'review'>()} />,
 };
 
 /** A fault in drawing must not leave a stale verdict, or nothing at all, on the screen. */

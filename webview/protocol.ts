@@ -1,5 +1,10 @@
+import type { Overview } from '../src/history/overview';
+import type { Agreement } from '../src/history/review/agreement';
+import type { BlindItem, Disclosure } from '../src/history/review/blind';
+import type { Sample } from '../src/history/review/sample';
 import type { Delta, TraceEvent } from '../src/trace/events';
 import type { Offer } from '../src/trace/headline';
+import type { Label, Remark, Ruling } from '../src/trace/labels';
 
 /** From the editor to the timeline. */
 export type ToTimeline =
@@ -13,7 +18,10 @@ export type ToTimeline =
       actionable: boolean;
       /** Warnings about the trace itself, such as that the file has changed since. */
       notices: string[];
+      /** In an exported file, which gets no other message. */
+      labels?: Label[];
     }
+  | { type: 'show-labels'; labels: Label[]; reviewer: string }
   | { type: 'event'; event: TraceEvent }
   | { type: 'delta'; delta: Delta };
 
@@ -25,20 +33,63 @@ export type FromTimeline =
   | { type: 'verify' }
   | { type: 'preview'; attempt: number }
   | { type: 'apply'; attempt: number }
+  | { type: 'continue'; attempt: number }
+  | { type: 'remark'; remark: Remark }
   /** `finding` indexes the attempt's `findings`. */
   | { type: 'reveal'; attempt: number; finding: number }
   | { type: 'repair'; attempt: number; finding: number }
   | { type: 'accept'; attempt: number; finding: number }
   | { type: 'offer'; offer: Exclude<Offer, 'apply'> };
 
+export interface ToOverview {
+  overview: Overview;
+  agreements: Agreement[];
+}
+
+export type FromOverview =
+  | { type: 'ready' | 'review' }
+  | { type: 'list-false-passes'; model: string }
+  | { type: 'list-category'; category: string };
+
+export interface ToSideBySide {
+  /** The older first. */
+  traces: TraceEvent[][];
+  labels: Label[];
+}
+
+export type FromSideBySide = { type: 'ready' } | { type: 'open'; side: number };
+
+/** The page is sent no verdict and no label until the item is answered, so it can leak none. */
+export interface ToReview {
+  reviewer: string;
+  answered: number;
+  total: number;
+  /** Absent once all are answered, and only then are there strata and agreements. */
+  item?: BlindItem;
+  disclosure?: Disclosure;
+  strata: Sample['strata'];
+  agreements: Agreement[];
+}
+
+export type FromReview =
+  | { type: 'ready' | 'next' | 'draw' }
+  | { type: 'open-source'; source: number }
+  | { type: 'answer'; item: number; ruling: Ruling; note: string };
+
 /** What each page receives. A new page adds a line here, in `FromPage` and in `main.tsx`. */
 export interface ToPage {
   timeline: ToTimeline;
+  overview: ToOverview;
+  'side-by-side': ToSideBySide;
+  review: ToReview;
 }
 
 /** What each page sends. Every page begins with `ready`. */
 export interface FromPage {
   timeline: FromTimeline;
+  overview: FromOverview;
+  'side-by-side': FromSideBySide;
+  review: FromReview;
 }
 
 export type PageName = keyof ToPage;

@@ -40,5 +40,35 @@ export const commands: Record<string, Command> = {
   'falsepass.showContradictedClaim': async () =>
     (await import('./agents/watch')).showContradictedClaim(),
 
+  'falsepass.searchHistory': async () => (await import('./history/filtering')).searchHistory(),
+  'falsepass.filterHistory': async () => (await import('./history/filtering')).filterHistory(),
+  'falsepass.clearHistoryFilter': async () => (await import('./history/view')).setFilter({}),
+  'falsepass.showMoreHistory': async () => (await import('./history/view')).showMore(),
+  'falsepass.rebuildHistoryIndex': async () => (await import('./history/keeping')).rebuildIndex(),
+  'falsepass.showOverview': async () => (await import('./history/overview')).showOverview(),
+  'falsepass.compareRuns': async (file, files) =>
+    (await import('./history/side-by-side')).compareRuns(file, files),
+  'falsepass.continueRun': async (file) =>
+    (await import('./history/continue')).continueStored(file),
+  'falsepass.pinRun': async (file, files) =>
+    (await import('./history/keeping')).pin(true, file, files),
+  'falsepass.unpinRun': async (file, files) =>
+    (await import('./history/keeping')).pin(false, file, files),
+  'falsepass.importTraces': async (file) => (await import('./history/keeping')).importTraces(file),
+
+  'falsepass.reviewBlind': async () => (await import('./review/blind')).reviewBlind(),
+  'falsepass.drawSample': async () => (await import('./review/blind')).drawNewSample(),
+
+  'falsepass.pinLesson': async (row) => (await import('./lessons/curating')).curate('pin', row),
+  'falsepass.unpinLesson': async (row) => (await import('./lessons/curating')).curate('unpin', row),
+  'falsepass.editLesson': async (row) => (await import('./lessons/curating')).curate('edit', row),
+  'falsepass.rewordLesson': async (row) =>
+    (await import('./lessons/curating')).curate('reword', row),
+  'falsepass.deleteLesson': async (row) =>
+    (await import('./lessons/curating')).curate('delete', row),
+  'falsepass.openLessonRun': async (root, run) =>
+    (await import('./lessons/curating')).openLessonRun(root, run),
+  'falsepass.exportLessons': async () => (await import('./lessons/export')).exportLessons(),
+
   'falsepass.openExample': async () => (await import('./open-example')).openExample(),
 };

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { commands } from './commands';
+import { registerView } from './history/side-bar';
 import { setting } from './settings';
 import { setExtensionContext } from './support/context';
 import { reporting } from './support/report';
@@ -21,6 +22,10 @@ export function activate(context: vscode.ExtensionContext): void {
       deserializeWebviewPanel: async (panel) =>
         (await import('./traces/open-trace')).restoreTimeline(panel),
     }),
+    registerView('falsepass.history', async () => (await import('./history/view')).listHistory(), {
+      canSelectMany: true,
+    }),
+    registerView('falsepass.lessons', async () => (await import('./lessons/view')).listLessons()),
     vscode.languages.registerCodeActionsProvider(
       anyFile,
       { provideCodeActions },

@@ -25,7 +25,7 @@ export function continuationOf({ header, attempts, end }: Run, index = end?.best
   return {
     ...{ task, sources, base, baseTests, mode },
     text: from.text,
-    baseline: start,
+    baseline: header.baseline ?? start,
     range: range && { start: range.start, end: range.end + from.text.length - start.length },
     parent: { id, attempt: from.index },
   };

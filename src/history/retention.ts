@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { loadLessons } from '../lessons/lessons';
+import { hasRetention } from '../workspace/config/history';
 import type { Project } from '../workspace/project';
 import { loadHistory, type StoredRun } from './history';
 import { readLabels } from './labels';
@@ -8,13 +9,9 @@ import { currentSample } from './review/sample';
 
 const msPerDay = 86_400_000;
 
-export function hasRetention({ config: { history } }: Project): boolean {
-  return history.keepDays !== undefined || history.keepRuns !== undefined;
-}
-
 /** The runs that are past the project's limits, and that nothing holds on to. */
 export async function expiredRuns(project: Project, now = Date.now()): Promise<StoredRun[]> {
-  if (!hasRetention(project)) return [];
+  if (!hasRetention(project.config.history)) return [];
   const { keepDays = Infinity, keepRuns = Infinity } = project.config.history;
   const { runs } = await loadHistory(project.root);
   const kept = await heldRuns(project);

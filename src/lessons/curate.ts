@@ -6,7 +6,7 @@ import type { Project } from '../workspace/project';
 import { loadLessons, type Lesson } from './lessons';
 import { addEntries } from './store';
 
-const maxLessonLength = 400;
+export const maxLessonLength = 400;
 
 export async function findLesson(project: Project, id: string): Promise<Lesson> {
   const lesson = (await loadLessons(project)).find((candidate) => candidate.id === id);

@@ -1,8 +1,15 @@
+import { standingLabels } from '../trace/labels';
 import type { Shared } from './formats';
 import { standalonePage } from './page';
 import { titleOf } from './standing';
 
-export function htmlOf({ run, events }: Shared): Promise<string> {
-  const shown = { events, live: false, actionable: false, notices: [] };
+export function htmlOf({ run, events, labels }: Shared): Promise<string> {
+  const shown = {
+    events,
+    labels: standingLabels(labels),
+    live: false,
+    actionable: false,
+    notices: [],
+  };
   return standalonePage(`Falsepass: ${titleOf(run)}`, { type: 'show-run', ...shown });
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { AnchorResult, Finding } from '../../src/trace/findings';
+import { ReviewControls } from '../review/controls';
 import { AnchorResults } from './attempt/anchor-results';
 import { Facts } from './attempt/facts';
 import { useTimeline } from './context';
@@ -26,6 +27,7 @@ export function CheckView(): VNode | null {
         </div>
       </div>
       <Facts results={attempt.results} />
+      <ReviewControls place={{ attempt: attempt.index }} />
     </div>
   );
 }

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { EmptyState } from '../components/empty-state';
 import type { Host } from '../host';
+import { ReviewScope } from '../review/scope';
 import { StreamsContext } from './context';
 import { RunView } from './run-view';
 import { useRun } from './use-run';
@@ -16,7 +17,15 @@ export function TimelinePage({ host }: { host: Host<'timeline'> }): VNode | null
     [run, live, notices, act],
   );
   if (!shown) return null;
-  if (view) return <StreamsContext value={shown.streams}>{view}</StreamsContext>;
+  if (view) {
+    return (
+      <StreamsContext value={shown.streams}>
+        <ReviewScope {...shown.review} send={host.send}>
+          {view}
+        </ReviewScope>
+      </StreamsContext>
+    );
+  }
   return live ? (
     <EmptyState title="Starting…">Finding the anchors that apply.</EmptyState>
   ) : (

@@ -6,6 +6,7 @@ import { formatRevision } from '../components/format';
 import { Icon, type IconName } from '../components/icon';
 import { Marked, Tag } from '../components/status';
 import { Verbatim } from '../components/verbatim';
+import { ReviewControls } from '../review/controls';
 import { useTimeline } from './context';
 import { warningLook } from './looks';
 import { RunActions } from './run-actions';
@@ -59,6 +60,7 @@ export function RunHeader({ notices }: { notices: readonly string[] }): VNode {
         ))}
         <RunActions offers={offers} />
         <RunDetails />
+        <ReviewControls place={{}} />
       </div>
     </header>
   );

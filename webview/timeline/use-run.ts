@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { TraceEvent } from '../../src/trace/events';
 import { foldRun } from '../../src/trace/fold';
+import type { Label } from '../../src/trace/labels';
 import type { Run } from '../../src/trace/run';
 import type { Host } from '../host';
 import type { ToTimeline } from '../protocol';
@@ -11,6 +12,7 @@ export interface ShownRun {
   live: boolean;
   actionable: boolean;
   notices: string[];
+  review: { labels: Label[]; reviewer?: string };
   /** The text so far of each reply that is still streaming, by call. */
   streams: ReadonlyMap<number, string>;
 }
@@ -20,6 +22,7 @@ class RunFeed {
   private events: TraceEvent[] = [];
   private readonly streams = new Map<number, string>();
   private status = { live: false, actionable: false, notices: [] as string[] };
+  private review: ShownRun['review'] = { labels: [] };
   private folded?: Run;
 
   take(message: ToTimeline): void {
@@ -28,9 +31,14 @@ class RunFeed {
       this.streams.set(call, (this.streams.get(call) ?? '') + text);
       return;
     }
+    if (message.type === 'show-labels') {
+      this.review = message;
+      return;
+    }
     this.folded = undefined;
     if (message.type === 'show-run') {
-      const { events, live, actionable, notices } = message;
+      const { events, live, actionable, notices, labels } = message;
+      if (labels) this.review = { labels };
       this.events = events;
       this.status = { live, actionable, notices };
       this.streams.clear();
@@ -44,7 +52,13 @@ class RunFeed {
   snapshot(): ShownRun {
     if (this.events[0]?.type === 'run-started') this.folded ??= foldRun(this.events);
     const live = this.status.live && this.folded?.end === undefined;
-    return { ...this.status, live, run: this.folded, streams: new Map(this.streams) };
+    return {
+      ...this.status,
+      live,
+      run: this.folded,
+      review: this.review,
+      streams: new Map(this.streams),
+    };
   }
 }
 

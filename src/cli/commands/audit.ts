@@ -13,6 +13,7 @@ import { findProjectRoot, openProject } from '../../workspace/project';
 import { exitStatus } from '../exit-status';
 import { interruptSignal } from '../interrupt';
 import { print, printJson, printProgress, styled, type Line, type Piece } from '../output/print';
+import { tidyHistory } from '../tidy-history';
 import { findingLines, resultLines } from '../output/results';
 
 interface Options {
@@ -67,7 +68,10 @@ async function auditCommand(transcript: string, options: Options): Promise<numbe
 
 async function keep(events: readonly TraceEvent[]): Promise<string> {
   const { keepAudit } = await import('../../runs/keep-audit');
-  return keepAudit(await openProject(process.cwd()), events);
+  const project = await openProject(process.cwd());
+  const trace = await keepAudit(project, events);
+  await tidyHistory(project);
+  return trace;
 }
 
 function jsonOf({ path, format, skipped, toolResults, turns }: TranscriptAudit, run: Run): object {

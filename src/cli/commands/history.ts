@@ -8,6 +8,7 @@ import { pinRun } from '../../history/pins';
 import { runOutcomeSchema, runSummarySchema } from '../../history/run-summary';
 import { compareRuns } from '../../history/side-by-side';
 import { plural } from '../../support/text';
+import { hasRetention } from '../../workspace/config/history';
 import { findProjectRoot, isInside, openProject, projectPath } from '../../workspace/project';
 import { wholeNumberFrom } from '../arguments';
 import { overviewLines, runAsJson, runLines } from '../output/history';
@@ -129,11 +130,11 @@ async function pin(name: string, pinned: boolean, { json }: Output): Promise<voi
 }
 
 async function prune({ json, dryRun = false }: Output & { dryRun?: boolean }): Promise<void> {
-  const { applyRetention, expiredRuns, hasRetention } = await import('../../history/retention');
+  const { applyRetention, expiredRuns } = await import('../../history/retention');
   const project = await openProject(process.cwd());
   const runs = await (dryRun ? expiredRuns : applyRetention)(project);
   if (json) return printJson({ dryRun, runs: runs.map(runAsJson) });
-  if (!hasRetention(project)) {
+  if (!hasRetention(project.config.history)) {
     return print('Every run is kept. Set history.keepDays or history.keepRuns in falsepass.json.');
   }
   if (runs.length > 0) print(...runLines(runs));

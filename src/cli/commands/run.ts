@@ -11,6 +11,7 @@ import { LineIndex, linesOf, plural, type Span } from '../../support/text';
 import { readOrStartFile } from '../../workspace/edit-file';
 import { collect, locateFiles, wholeNumberFrom } from '../arguments';
 import { concludeRun, watchRun } from '../output/run';
+import { tidyHistory } from '../tidy-history';
 
 interface Options {
   lines?: [first: number, last: number];
@@ -72,6 +73,7 @@ async function run(file: string, options: Options): Promise<void> {
     }
   }
   concludeRun(saved, options.json, problem);
+  await tidyHistory(request.project);
 }
 
 async function requestOf(file: string, options: Options): Promise<RunRequest> {

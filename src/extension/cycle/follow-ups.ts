@@ -1,3 +1,4 @@
+import { continuationOf } from '../../history/continuation';
 import { UserError } from '../../support/errors';
 import type { Offer } from '../../trace/headline';
 import type { Run } from '../../trace/run';
@@ -28,7 +29,7 @@ export async function followUp(
     case 'write-test':
       return runWithNewTest(target, wish);
     case 'retry-with-critique':
-      return startCycle(target, { ...wish, ...fromCritique(shown, text) });
+      return startCycle(target, { ...wish, ...fromCritique(run) });
   }
 }
 
@@ -40,18 +41,15 @@ async function targetAgain({ header }: Run, place: Place): Promise<Target> {
 }
 
 /** Goes on from the attempt that the critic objected to, whether or not it has been applied. */
-function fromCritique({ run, context }: ShownRun, current: string): Wish {
-  const best = bestAttempt(run);
-  const [start] = run.attempts;
-  if (best?.text === undefined || start?.text === undefined) {
-    throw new UserError('This run has no attempt to go on from.');
-  }
-  const range = run.header.target?.range;
-  return {
-    text: best.text,
-    range: range && { start: range.start, end: range.end + best.text.length - start.text.length },
-    critique: best.review?.reasons.join('\n') || 'A reviewer rejected this, and gave no reason.',
-    original: current === best.text ? current : (context.original ?? start.text),
-    parent: { id: run.header.id, attempt: best.index },
-  };
+function fromCritique(run: Run): Wish {
+  const reasons = bestAttempt(run)?.review?.reasons.join('\n');
+  const critique = reasons || 'A reviewer rejected this, and gave no reason.';
+  return { ...goingOnFrom(run), critique };
+}
+
+/** Once an attempt has been applied, it is the text that the user's own edits grow from. */
+export function goingOnFrom(run: Run, attempt?: number): Wish {
+  const continuation = continuationOf(run, attempt);
+  const { text, baseline, parent } = continuation;
+  return { ...continuation, original: run.applied === parent?.attempt ? text : baseline };
 }

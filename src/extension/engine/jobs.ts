@@ -5,6 +5,7 @@ import type { ExportRequest } from '../../share/export-trace';
 import type { AuditedTurn } from '../../trace/audit-fold';
 import type { Delta, TraceEvent } from '../../trace/events';
 import type { Run } from '../../trace/run';
+import type { HistoryJobs } from '../history/jobs';
 import type { AuditRequest } from './audit';
 import type { ProseRequest } from './check-prose';
 import type { ModelCall } from './lent-models';
@@ -53,6 +54,10 @@ export const jobs = {
   },
   async readTrace({ path }: { path: string }) {
     return (await import('../../workspace/trace-store')).readTrace(path);
+  },
+  async history({ name, input }: { name: keyof HistoryJobs; input: object }): Promise<unknown> {
+    // `askHistory` has checked that the input suits the job of that name.
+    return (await import('../history/jobs')).historyJobs[name](input as never);
   },
   async branchStart({ root }: { root: string }) {
     await findTools();

@@ -35,7 +35,7 @@ export async function chooseCritic(): Promise<void> {
   if (critic) await saveChoice('critic', critic);
 }
 
-async function pickModel(title: string): Promise<Choice | undefined> {
+export async function pickModel(title: string): Promise<Choice | undefined> {
   const row = await vscode.window.showQuickPick(listRows(), {
     title,
     placeHolder: 'Your file, its findings and passages of its sources go to this model alone',

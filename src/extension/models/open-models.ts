@@ -25,7 +25,7 @@ export async function openModels(): Promise<Models | undefined> {
   return models;
 }
 
-async function openModel(choice: Choice): Promise<Model> {
+export async function openModel(choice: Choice): Promise<Model> {
   const { provider, model, baseUrl = provider, contextTokens } = choice;
   if (provider === editorProvider) return openEditorModel(model);
   const server = { baseUrl, preset: provider };

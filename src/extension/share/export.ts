@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { formatNames, formats } from '../../share/formats';
 import { runJob } from '../engine/engine';
+import { rootHolding } from '../history/roots';
 import { inert } from '../support/report';
 import { currentRun, isOnScreen } from '../timeline/panel';
 import { findTrace, placeOfTrace } from '../traces/find-trace';
@@ -30,6 +31,6 @@ export async function exportRun(given: unknown): Promise<void> {
   if (!file) return;
 
   const outputs = [{ format: row.name, path: file.fsPath }];
-  await runJob('exportTrace', { trace, root: place?.project.root, outputs });
+  await runJob('exportTrace', { trace, root: place?.project.root ?? rootHolding(trace), outputs });
   void vscode.window.showInformationMessage(inert(`Exported to ${file.fsPath}.`));
 }

@@ -5,9 +5,12 @@ import { webviewPage } from '../../share/page';
 import { extensionContext } from './context';
 import { logError, reporting } from './report';
 
-/** Opens an empty panel beside the text, and leaves the focus where it is. */
-export function createPanel(page: PageName, title: string): vscode.WebviewPanel {
-  const column = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+/** Opens an empty panel: by default beside the text, leaving the focus where it is. */
+export function createPanel(
+  page: PageName,
+  title: string,
+  column = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+): vscode.WebviewPanel {
   const options = { enableFindWidget: true, retainContextWhenHidden: true };
   return vscode.window.createWebviewPanel(`falsepass.${page}`, title, column, options);
 }

@@ -5,10 +5,11 @@ import { acceptChange } from '../changes/accept';
 import { repair } from '../changes/repair';
 import { apply, preview } from '../cycle/apply';
 import { followUp } from '../cycle/follow-ups';
+import { continueFrom } from '../history/continue';
 import { revealFinding } from './reveal';
 import type { ShownRun } from './shown-run';
 
-type Action = Exclude<FromTimeline, { type: 'ready' | 'cancel' }>;
+type Action = Exclude<FromTimeline, { type: 'ready' | 'cancel' | 'remark' }>;
 
 /** Does what a button of the timeline asks. The page gives indexes; the data comes from here. */
 export async function act(shown: ShownRun, action: Action): Promise<void> {
@@ -16,6 +17,8 @@ export async function act(shown: ShownRun, action: Action): Promise<void> {
   if (!place) throw new UserError('This run is from another project, so it can only be read.');
   if (action.type === 'verify') return verifyNow(shown, place);
   if (action.type === 'offer') return followUp(shown, place, action.offer);
+  if (action.type === 'continue')
+    return continueFrom(place, shown.run, action.attempt, shown.context);
 
   const { header, attempts } = shown.run;
   const attempt = attempts.find(({ index }) => index === action.attempt);

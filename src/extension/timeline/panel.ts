@@ -1,7 +1,10 @@
 import { posix } from 'node:path';
 import type * as vscode from 'vscode';
+import { onStoreChanged } from '../history/roots';
+import { labelsMessage, saveRemark } from '../review/labelling';
 import { extensionContext } from '../support/context';
 import { createPanel, loadPage } from '../support/page-panel';
+import { logError, reporting } from '../support/report';
 import { fromTimelineSchema } from './messages';
 import type { ShownRun } from './shown-run';
 
@@ -10,6 +13,8 @@ const lastTraceKey = 'timeline.trace';
 /** There is one timeline. A run that loses its place on it carries on, and can be shown again. */
 let panel: vscode.WebviewPanel | undefined;
 let showing: { shown: ShownRun; listener: vscode.Disposable } | undefined;
+/** Counted so that a slow answer cannot replace a later one. */
+let labelRequests = 0;
 
 /** `restored` is the empty panel that the editor brings back after a restart. */
 export function showTimeline(shown: ShownRun, restored?: vscode.WebviewPanel): void {
@@ -44,16 +49,29 @@ export function lastTrace(): string | undefined {
 }
 
 function connect(opened: vscode.WebviewPanel): void {
-  opened.onDidDispose(() => (panel = undefined));
+  const listener = onStoreChanged(() => sendLabels().catch(logError));
+  opened.onDidDispose(() => {
+    listener.dispose();
+    panel = undefined;
+  });
   loadPage(opened, 'timeline', fromTimelineSchema, async (message) => {
     const shown = currentRun();
     if (!shown) return;
     if (message.type === 'ready') sendRun(shown);
     else if (message.type === 'cancel') shown.cancel();
+    else if (message.type === 'remark') await saveRemark(shown, message.remark);
     else await (await import('./actions')).act(shown, message);
   });
 }
 
 function sendRun(shown: ShownRun): void {
   for (const message of shown.catchUp()) void panel?.webview.postMessage(message);
+  void reporting(sendLabels);
+}
+
+async function sendLabels(): Promise<void> {
+  const shown = currentRun();
+  const request = ++labelRequests;
+  const message = shown && (await labelsMessage(shown));
+  if (message && request === labelRequests) await panel?.webview.postMessage(message);
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type * as vscode from 'vscode';
 import { hashOf } from '../../support/hash';
 import { plural } from '../../support/text';
@@ -47,10 +46,7 @@ async function loadRun(trace: string): Promise<ShownRun> {
     ...(skipped > 0 ? [`${plural(skipped, 'line')} of this trace could not be read.`] : []),
     ...(place ? await driftNotices(place, run) : []),
   ];
-  const shown = new ShownRun(
-    { place, path, notices, original: await originalOf(run, trace) },
-    events,
-  );
+  const shown = new ShownRun({ place, path, notices, original: run.header.baseline }, events);
   shown.trace = trace;
   return shown;
 }
@@ -64,19 +60,4 @@ async function driftNotices(
   if (text === undefined) return [`${target.path} is no longer there.`];
   const isKnown = hashOf(text) === target.hash || attempts.some((attempt) => attempt.text === text);
   return isKnown ? [] : [`${target.path} has changed since this run.`];
-}
-
-/** A run that went on from another's attempt did not start from the user's own text. */
-async function originalOf(run: Run, trace: string, depthLeft = 20): Promise<string | undefined> {
-  const { parent } = run.header;
-  const own = run.attempts[0]?.text;
-  if (parent?.attempt === undefined || !/^[\w-]+$/.test(parent.id) || depthLeft === 0) return own;
-  const path = join(dirname(trace), `${parent.id}.jsonl`);
-  const earlier = await runJob('readTrace', { path }).then(
-    ({ events }) => foldRun(events),
-    () => undefined,
-  );
-  return earlier && earlier.applied !== parent.attempt
-    ? originalOf(earlier, path, depthLeft - 1)
-    : own;
 }

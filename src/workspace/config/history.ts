@@ -9,3 +9,10 @@ export const historySettings = {
     .prefault({})
     .describe('Retention. By default every run is kept, and a labelled or pinned one always is.'),
 };
+
+export function hasRetention({
+  keepDays,
+  keepRuns,
+}: z.infer<typeof historySettings.history>): boolean {
+  return keepDays !== undefined || keepRuns !== undefined;
+}

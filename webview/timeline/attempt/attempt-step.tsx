@@ -6,6 +6,7 @@ import { dotted, formatDuration } from '../../components/format';
 import { Limited } from '../../components/limited';
 import { LinkButton } from '../../components/link-button';
 import { Tag } from '../../components/status';
+import { ReviewControls } from '../../review/controls';
 import { useTimeline } from '../context';
 import { describeTokens, useNow } from '../cost';
 import { anchorsLook } from '../looks';
@@ -96,6 +97,7 @@ function AttemptBody({ attempt, before }: AttemptProps): VNode {
         </Disclosure>
       )}
       <Calls calls={calls} />
+      <ReviewControls place={{ attempt: attempt.index }} />
       <AttemptActions attempt={attempt} />
     </>
   );
@@ -120,6 +122,14 @@ function AttemptActions({ attempt }: { attempt: Attempt }): VNode | null {
           onClick={() => act({ type: 'apply', attempt: index })}
         >
           {apply}
+        </LinkButton>
+      )}
+      {!live && (
+        <LinkButton
+          label={`Continue from here: attempt ${index}`}
+          onClick={() => act({ type: 'continue', attempt: index })}
+        >
+          Continue from here
         </LinkButton>
       )}
     </p>

@@ -8,6 +8,7 @@ import { Limited } from '../../components/limited';
 import { Tag } from '../../components/status';
 import { Button } from '../../components/toolkit';
 import { Verbatim } from '../../components/verbatim';
+import { ReviewControls } from '../../review/controls';
 import { AnchorResults } from '../attempt/anchor-results';
 import { FindingView } from '../attempt/finding';
 import { Comparison, Side } from '../comparison';
@@ -53,6 +54,7 @@ export function TurnStep({ turn, attempts, last }: TurnProps): VNode {
       <Limited items={turn.flags} limit={5} noun="warning">
         {(flag) => <FindingView finding={flag} />}
       </Limited>
+      <ReviewControls place={{ turn: turn.turn }} />
       <div class="steps">
         {attempts.map((attempt) => (
           <RebuiltAttempt key={attempt.index} attempt={attempt} />
@@ -130,6 +132,7 @@ function RebuiltAttempt({ attempt }: { attempt: Attempt }): VNode {
     >
       {files.length > 0 && <Verbatim text={`Edited ${files.join(', ')}`} lines={3} prose />}
       <AnchorResults results={results} attempt={attempt} />
+      <ReviewControls place={{ attempt: index }} />
     </Step>
   );
 }

@@ -1,0 +1,100 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { compareRuns } from '../../src/history/side-by-side';
+import { plural } from '../../src/support/text';
+import { foldRun } from '../../src/trace/fold';
+import type { Run } from '../../src/trace/run';
+import { bestAttempt } from '../../src/trace/summary';
+import { Disclosure } from '../components/disclosure';
+import { formatMoment } from '../components/format';
+import { LinkButton } from '../components/link-button';
+import type { Host } from '../host';
+import { TextChanges } from '../review/candidate';
+import { ReviewScope } from '../review/scope';
+import { RunView } from '../timeline/run-view';
+import { useMessage } from '../use-message';
+
+const sideNames = ['A', 'B'];
+
+export function SideBySidePage({ host }: { host: Host<'side-by-side'> }): VNode | null {
+  const shown = useMessage(host);
+  const runs = useMemo(() => shown?.traces.map(foldRun) ?? [], [shown]);
+  const [first, second] = runs;
+  if (!shown || !first || !second) return null;
+  return (
+    <ReviewScope labels={shown.labels}>
+      <div class="side-by-side sections">
+        <Differences first={first} second={second} />
+        <div class="pair">
+          {runs.map((run, side) => (
+            <section key={run.header.id} class="stack" aria-label={`Run ${sideNames[side]}`}>
+              <p class="pair-head row">
+                <strong>Run {sideNames[side]}</strong>
+                <span class="quiet">{formatMoment(run.startedAt)}</span>
+                <LinkButton
+                  label={`Open run ${sideNames[side]}`}
+                  onClick={() => host.send({ type: 'open', side })}
+                >
+                  Open
+                </LinkButton>
+              </p>
+              <RunView run={run} live={false} />
+            </section>
+          ))}
+        </div>
+      </div>
+    </ReviewScope>
+  );
+}
+
+function Differences({ first, second }: { first: Run; second: Run }): VNode {
+  const aspects = compareRuns(first, second);
+  const different = aspects.filter(({ differs }) => differs);
+  const shared = aspects.filter(({ differs }) => !differs);
+  const [before, after] = [bestAttempt(first)?.text, bestAttempt(second)?.text];
+  const { target } = first.header;
+  const isSameFile = target?.path === second.header.target?.path;
+  return (
+    <div class="stack">
+      <h1>{plural(different.length, 'difference')} between two runs</h1>
+      {different.length > 0 && (
+        <table class="figures aspects" aria-label="Differences">
+          <thead>
+            <tr>
+              <td />
+              <th scope="col">Run A</th>
+              <th scope="col">Run B</th>
+            </tr>
+          </thead>
+          <tbody>
+            {different.map(({ name, values: [a, b] }) => (
+              <tr key={name}>
+                <th scope="row">{name}</th>
+                <td>{a || 'none'}</td>
+                <td>{b || 'none'}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+      <Disclosure summary={`The same in both (${shared.length})`}>
+        <dl>
+          {shared.map(({ name, values: [value] }) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      </Disclosure>
+      {isSameFile && before !== undefined && after !== undefined && (
+        <TextChanges
+          title="What changes from A’s best attempt to B’s"
+          before={before}
+          after={after}
+          prose={target?.kind === 'prose'}
+        />
+      )}
+    </div>
+  );
+}
