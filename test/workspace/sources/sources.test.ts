@@ -71,6 +71,10 @@ test.each([
   expect(await textOf('a.csv', csv)).toContain('- city: Oslo; sum: 1.5; open: no\n');
 });
 
+test('CSV: a space in a figure separates thousands', async () => {
+  expect(await textOf('a.csv', 'city;sum\nOslo;1 234,5')).toContain('sum: 1234.5');
+});
+
 test('HTML gives what a reader sees', async () => {
   const html = '<style>p{width:9px}</style><p>Up <b>4</b>0&nbsp;%</p><script>x=1</script>';
   expect(await textOf('a.html', html)).toBe('Up 40\u00a0%');

@@ -52,13 +52,13 @@ const roles = new Map<string, string>([
 ]);
 
 // The grammar is over roles, because one pattern over the words is slow to compile.
-const upTo99 = '(?:td|[tdn])';
+const upTo99 = 'td|[tdn]';
 const ordinal = 't?[of]';
-const scales = 's{1,2}';
-const whole = `(?:(?:${upTo99}|a)${scales}(?:&?${upTo99}${scales}){0,6}(?:&?(?:${ordinal}|${upTo99}))?|${upTo99})`;
-const part = '(?:[ad][fph]|h)';
+const scaled = `(?:td|[tdna])s{1,2}(?:&?(?:${upTo99})s{1,2}){0,6}(?:&?(?:${ordinal}|${upTo99}))?`;
+const part = '[ad][fph]|h';
+const decimals = `x(?:${upTo99}){1,6}`;
 const grammar = new RegExp(
-  `${part}(?:v?a?${scales})?|${ordinal}|${whole}(?:(?:x${upTo99}{1,6}|&${part})(?:${scales})?)?`,
+  `(?:${part})(?:v?a?s{1,2})?|${ordinal}|(?:${scaled}|${upTo99})(?:(?:${decimals}|&(?:${part}))s{0,2})?`,
   'g',
 );
 

@@ -10,7 +10,9 @@ const variants: readonly [RegExp, string][] = [
   [/(?<!\d)[\u00a0\u2009\u202f]|[\u00a0\u2009\u202f](?!\d)|[\t*]/g, ' '],
   [/(?<![a-z\d])_|_(?![a-z\d])/gi, ' '],
   [/[‘’ʼ]/g, "'"],
-  [/[‐‑−]/g, '-'],
+  [/[‐‑−－]/g, '-'],
+  [/．/g, '.'],
+  [/％/g, '%'],
 ];
 /** The zeros of full-width, Arabic, Persian and Devanagari digits. */
 const otherDigits = /[\uff10-\uff19\u0660-\u0669\u06f0-\u06f9\u0966-\u096f]/g;

@@ -27,7 +27,7 @@ export const read: Reader = async (bytes, name) => {
     if (position === headerAt && rows.length > position + 1) return;
     row.forEach((cell, column) => {
       const key = (isData && header[column]) || '';
-      if (key || cell) writer.add([key], key, delimiter === ';' ? withDecimalPoint(cell) : cell);
+      if (key || cell) writer.add([key], key, valueOf(cell, delimiter));
     });
     writer.endRecord();
   });
@@ -49,6 +49,13 @@ function guessDelimiter(text: string): string {
     return Math.max(0, ...scores);
   };
   return delimiters.reduce((best, next) => (scoreOf(next) > scoreOf(best) ? next : best));
+}
+
+function valueOf(cell: string, delimiter: string): string {
+  // In prose "1 234" may be two numbers; alone in a cell it is one.
+  const isGrouped = /^-?\d{1,3}(?:\s\d{3})+(?:[.,]\d+)?$/.test(cell);
+  if (isGrouped) return cell.replace(/\s/g, '').replace(',', '.');
+  return delimiter === ';' ? withDecimalPoint(cell) : cell;
 }
 
 /** Spreadsheets separate cells with semicolons where the comma is the decimal mark. */
