@@ -15,7 +15,7 @@ export function quotedRuling(answer: Answer, find: QuoteFinder): Omit<Review, 'i
   const implied = answer.verdict === 'unknown' && claims.length > 0 ? 'pass' : answer.verdict;
   return {
     verdict: missing.length > 0 ? 'fail' : implied,
-    reasons: [...answer.reasons, ...missing.map(({ claim }) => `No support found for: ${claim}`)],
+    reasons: [...answer.reasons, ...missing.map(({ claim }) => `NOT FOUND: ${claim}`)],
     confidence: answer.confidence,
     claims,
   };

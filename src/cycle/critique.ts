@@ -39,7 +39,7 @@ export async function critique(
   } catch (error) {
     if (!(error instanceof ModelError)) throw error;
     const independence = independenceOf(critic, plan.model.id);
-    record({ verdict: 'unknown', reasons: [error.message], independence });
+    record({ verdict: 'unknown', reasons: [], independence });
     return setUpErrors.includes(error.kind) ? error : undefined;
   }
 }

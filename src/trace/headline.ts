@@ -27,6 +27,7 @@ const whyItStopped: Partial<Record<StopReason, string>> = {
   overfitting: 'The visible tests pass but the held-back tests fail, which is overfitting',
   'weakened-tests': 'The tests were weakened before this run began',
   'critic-approved': 'The critic approved and ended the run',
+  'model-error': 'The model could not be used',
   'critic-unreadable': 'The critic gave no readable verdict',
 };
 
@@ -40,7 +41,7 @@ export function headlineOf(run: Run): Headline {
   const best = bestAttempt(run);
   const headline = describeEnd(run, end, best);
   const notes = [...falsePassNotes(run), ...bluffNotes(run), ...headline.notes, ...gapsOf(best)];
-  if (end.detail && end.outcome !== 'error') notes.push(end.detail);
+  if (end.detail) notes.unshift(end.detail);
   return { ...headline, notes };
 }
 
@@ -61,7 +62,11 @@ function describeEnd(run: Run, end: EventOf<'run-finished'>, best?: Attempt): He
     case 'cancelled':
       return { ...plain, tone: 'caution', sentence: 'Cancelled. Your file is unchanged.' };
     case 'error':
-      return { ...plain, tone: 'fail', sentence: `The run stopped: ${end.detail ?? 'an error.'}` };
+      return {
+        ...plain,
+        tone: 'fail',
+        sentence: `${whyItStopped[end.stopReason] ?? 'The run failed'}.`,
+      };
   }
 }
 
@@ -122,5 +127,12 @@ function bluffNotes({ attempts }: Run): string[] {
 
 function gapsOf(attempt?: Attempt): string[] {
   const tests = attempt?.results.find(({ anchor }) => anchor === 'tests');
-  return tests?.status === 'left-out' ? [tests.summary] : [];
+  const warnings = attempt?.findings.filter((finding) => !isError(finding)) ?? [];
+  const kinds = new Set(warnings.map(({ category }) => labelOf(category).toLowerCase()));
+  return [
+    ...(tests?.status === 'left-out' ? [tests.summary] : []),
+    ...(kinds.size > 0
+      ? [`It has ${plural(warnings.length, 'warning')} (${listOf([...kinds])}).`]
+      : []),
+  ];
 }

@@ -1,4 +1,4 @@
-import { extname } from 'node:path';
+import { basename, extname } from 'node:path';
 import type { Target } from '../trace/events';
 
 const languages: Record<string, readonly string[]> = {
@@ -14,6 +14,8 @@ const languages: Record<string, readonly string[]> = {
 
 /** The language's name as a code fence would give it. */
 export function languageOf(path: string): string {
+  // Makefile, Dockerfile and their like have no extension to go by.
+  if (/^[a-z]+file$/i.test(basename(path))) return basename(path).toLowerCase();
   const extension = extname(path).toLowerCase();
   const known = Object.entries(languages).find(([, extensions]) => extensions.includes(extension));
   return known?.[0] ?? extension.slice(1);

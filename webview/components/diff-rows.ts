@@ -1,4 +1,4 @@
-import { diffWordsWithSpace, structuredPatch } from 'diff';
+import { diffArrays, structuredPatch } from 'diff';
 import { withLf } from '../../src/support/text';
 
 type Change = 'same' | 'removed' | 'added';
@@ -98,13 +98,18 @@ function proseRows(block: Block): DiffRow[] {
   return pieces ? [{ kind: 'edited', line: block.newStart, pieces }] : codeRows(block);
 }
 
+/** A figure such as 1.2 is one word, or its change would show as loose digits. */
+function wordsOf(text: string): string[] {
+  return text.match(/[\p{L}\p{N}_]+(?:[.,]\d+)*|\s+|./gsu) ?? [];
+}
+
 /** The change word by word, unless so little survives that it would read as confetti. */
 function similarWords(before: string, after: string): Piece[] | undefined {
   if (before === '' || after === '') return undefined;
-  const pieces = diffWordsWithSpace(before, after, { maxEditLength: maxWordEdits })?.map(
+  const pieces = diffArrays(wordsOf(before), wordsOf(after), { maxEditLength: maxWordEdits })?.map(
     ({ added, removed, value }): Piece => ({
       change: added ? 'added' : removed ? 'removed' : 'same',
-      text: value,
+      text: value.join(''),
     }),
   );
   const kept = pieces?.reduce(

@@ -51,7 +51,10 @@ function headerLines({ target, model, criticModel, framing, mode, base }: RunHea
 function attemptLines(attempt: Attempt): Line[] {
   const { reflection, review, results, replyFault, repeated } = attempt;
   const lines = results.flatMap((result) => resultLines(result, 5));
-  if (review) lines.unshift(verdictLine('critic', review.verdict, review.reasons.join(' ')));
+  const criticError = attempt.calls.findLast(({ role }) => role === 'critic')?.error;
+  if (review) {
+    lines.unshift(verdictLine('critic', review.verdict, criticError ?? review.reasons.join(' ')));
+  }
   if (reflection) lines.unshift(styled('dim', `  Reflection: ${reflection}`));
   if (replyFault) lines.push(...findingLines(replyFault));
   if (attempt.falsePass) {

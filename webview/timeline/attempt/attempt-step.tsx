@@ -85,7 +85,7 @@ function AttemptBody({ attempt, before }: AttemptProps): VNode {
       )}
       <CallProgress calls={calls.filter(({ role }) => role !== 'critic')} />
       <Verdicts attempt={attempt} />
-      <Facts results={attempt.results} />
+      {attempt.index > 0 && <Facts results={attempt.results} />}
       {attempt.text !== undefined && before?.text !== undefined && (
         <Changes from={before.index} before={before.text} after={attempt.text} />
       )}

@@ -9,12 +9,16 @@ import { verdictLooks } from '../looks';
 /** The critic's own words. */
 export function ReviewView({ review }: { review: Review }): VNode {
   const { verdict, reasons, confidence, reconstructed, judgements = [], claims = [] } = review;
-  const silent = reasons.length + judgements.length + claims.length === 0;
+  // A panel's reasons are in its judgements, and a critic that only quotes has no other words.
+  const quotes = claims.flatMap(({ quote }) => quote ?? []);
+  const words = judgements.length > 0 ? [] : reasons.length > 0 ? reasons : quotes;
+  const silent = words.length + judgements.length === 0;
   return (
     <>
-      {reasons.length > 0 && (
+      {words === quotes && !silent && <p class="quiet">In support, it quoted:</p>}
+      {words.length > 0 && (
         <blockquote class="said stack tight">
-          <Limited items={reasons} limit={4} noun="reason">
+          <Limited items={words} limit={3} noun={words === quotes ? 'quotation' : 'reason'}>
             {(reason) => <Verbatim text={reason} lines={5} prose />}
           </Limited>
         </blockquote>
