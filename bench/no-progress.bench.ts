@@ -87,7 +87,8 @@ export const benchmark: Benchmark = async ({ dataFolder }) => {
     .array(rowSchema)
     .parse(parseJsonLines(text))
     .filter(({ attempts }) => attempts.length > 1);
-  const replays = await pLimit(availableParallelism()).map(rows, replay);
+  const inTurn = pLimit(availableParallelism());
+  const replays = await Promise.all(rows.map((row) => inTurn(replay, row)));
 
   const retries = sum(rows.map(({ attempts }) => attempts.length - 1));
   const recoveries = rows.filter(({ attempts }) => attempts.at(-1)?.loop_verdict);
