@@ -4,8 +4,7 @@ import { labelsOfRun } from '../history/labels';
 import { UserError } from '../support/errors';
 import { foldRun } from '../trace/fold';
 import { writeTextFile } from '../workspace/edit-file';
-import { readTextFile } from '../workspace/text-file';
-import { maxTraceBytes } from '../workspace/trace-store';
+import { readTraceText } from '../workspace/trace-store';
 import { formats, type FormatName } from './formats';
 import { redact } from './redact';
 
@@ -23,7 +22,7 @@ export async function exportTrace(request: ExportRequest): Promise<void> {
   if (outputs.some(({ path }) => resolve(path) === resolve(trace))) {
     throw new UserError('An export cannot replace the trace that it is made from.');
   }
-  const read = parseLabelledTrace((await readTextFile(trace, maxTraceBytes)).text, trace);
+  const read = parseLabelledTrace(await readTraceText(trace), trace);
   const stored = root ? await labelsOfRun(root, foldRun(read.events).header.id) : [];
   const all = new Map([...read.labels, ...stored].map((label) => [label.id, label]));
   const whole = { events: read.events, labels: [...all.values()] };

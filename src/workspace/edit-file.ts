@@ -3,11 +3,22 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../support/errors';
-import { encodeText, readTextFile, type TextFile } from './text-file';
+import { decodeText, encodeText, readBytes, type TextFile } from './text-file';
 
-/** A file that does not exist yet starts as `text`, in UTF-8. */
+/** Reads a file that will be written back. One that does not exist yet starts as `text`. */
 export async function readOrStartFile(path: string, text = ''): Promise<TextFile> {
-  return existsSync(path) ? readTextFile(path) : { text, encoding: { name: 'utf8', bom: false } };
+  if (!existsSync(path)) return { text, encoding: { name: 'utf8', bom: false } };
+  const bytes = await readBytes(path);
+  const file = await decodeText(bytes, path);
+  // Every byte that the encoding has no character for reads as this one.
+  const mayBeLossy = file.text.includes('\uFFFD');
+  if (mayBeLossy && !bytes.equals(await encodeText(file.text, file.encoding))) {
+    throw new UserError(
+      `${path} is not valid UTF-8, UTF-16 or Windows-1252, so writing it would damage it. ` +
+        'Save it as UTF-8 first.',
+    );
+  }
+  return file;
 }
 
 /** All at once or not at all, so that neither a kill nor a full disk can leave half a file. */

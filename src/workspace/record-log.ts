@@ -3,7 +3,7 @@ import { appendFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { messageOf, UserError } from '../support/errors';
 import { parseJsonLines } from '../support/json-lines';
-import { readTextFile } from './text-file';
+import { readAppendedText } from './text-file';
 
 const maxLogBytes = 256 * 1024 * 1024;
 const stampSchema = z.object({ format: z.number() });
@@ -39,7 +39,7 @@ export class RecordLog<Entry extends object> {
   /** Refuses a file that a newer version has written to, which also keeps it untouched. */
   private async records(): Promise<unknown[]> {
     if (!existsSync(this.path)) return [];
-    const records = parseJsonLines((await readTextFile(this.path, maxLogBytes)).text);
+    const records = parseJsonLines(await readAppendedText(this.path, maxLogBytes));
     if (records.some((record) => (stampSchema.safeParse(record).data?.format ?? 0) > this.format)) {
       throw new UserError(`${this.path} is from a newer Falsepass. Update Falsepass to use it.`);
     }

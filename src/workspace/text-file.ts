@@ -20,6 +20,16 @@ export async function readTextFile(path: string, maxBytes = maxTextBytes): Promi
   return decodeText(await readBytes(path, maxBytes), path);
 }
 
+/**
+ * A file that Falsepass adds to in UTF-8. A write that was cut off in the middle of a character
+ * must not make every other line read as Windows-1252.
+ */
+export async function readAppendedText(path: string, maxBytes: number): Promise<string> {
+  const bytes = await readBytes(path, maxBytes);
+  if (detectEncoding(bytes).name === 'windows1252') return bytes.toString('utf8');
+  return (await decodeText(bytes, path)).text;
+}
+
 export async function readBytes(path: string, maxBytes = maxTextBytes): Promise<Buffer> {
   const refuse = (cause: unknown): never => {
     const why = codeOf(cause) === 'ENOENT' ? 'there is no such file' : messageOf(cause);

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../support/errors';
 import type { TraceEvent } from '../trace/events';
 import { parseTrace, type ParsedTrace } from '../trace/parse';
 import { ensureDataFolder } from './data-folder';
-import { readTextFile } from './text-file';
+import { readAppendedText } from './text-file';
 
 export const maxTraceBytes = 256 * 1024 * 1024;
 
@@ -28,7 +28,10 @@ export function appendEvent(path: string, event: TraceEvent): void {
   }
 }
 
+export function readTraceText(path: string): Promise<string> {
+  return readAppendedText(path, maxTraceBytes);
+}
+
 export async function readTrace(path: string): Promise<ParsedTrace> {
-  const { text } = await readTextFile(path, maxTraceBytes);
-  return parseTrace(text, path);
+  return parseTrace(await readTraceText(path), path);
 }
