@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { runAnchor } from '../anchors/anchors';
+import { UserError } from '../support/errors';
 import {
   combineResults,
   type AnchorResult,
@@ -25,8 +26,10 @@ export async function check(request: CheckRequest, signal: AbortSignal): Promise
   return checkAgainst(await baseOf(request), request, signal);
 }
 
-export async function baseOf({ project, base }: CheckRequest): Promise<Base | undefined> {
+export async function baseOf({ project, base, trusted }: CheckRequest): Promise<Base | undefined> {
   if (base === undefined) return undefined;
+  // Comparing revisions runs whatever filters the repository's own configuration names.
+  if (!trusted) throw new UserError('The workspace is not trusted, so its changes were not read.');
   const { loadBase } = await import('../workspace/git');
   return loadBase(project.root, base);
 }

@@ -2,6 +2,7 @@ import { execa } from 'execa';
 import { UserError } from '../support/errors';
 import { dataFolderName } from './data-folder';
 import type { Overlay } from './overlay';
+import { childEnvironment } from './process/environment';
 import { decodeText, maxTextBytes } from './text-file';
 
 /** A revision, and the overlay that turns the working tree back into it. */
@@ -15,6 +16,9 @@ export interface Base {
 async function git(root: string, ...args: string[]): Promise<Buffer | undefined> {
   const { stdout, failed } = await execa('git', ['--no-optional-locks', ...args], {
     cwd: root,
+    // Git runs the filters and monitors that a repository names, and they must not get a key.
+    env: childEnvironment({}),
+    extendEnv: false,
     reject: false,
     encoding: 'buffer',
     stripFinalNewline: false,
