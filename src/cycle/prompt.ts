@@ -49,7 +49,8 @@ export function viewOf(plan: Plan, parts: Parts, feedback: Feedback, limit: numb
   const shown = excerpt(target, focusOf(plan, parts, feedback), limit);
   const isExcerpt = shown !== target;
   const wantsEdits = isExcerpt || estimateTokens(target) > maxRewriteTokens;
-  const view = { parts, language, isExcerpt, wantsEdits };
+  const isLongRepair = wantsEdits && !plan.header.task && !plan.header.critique;
+  const view = { parts, language, isExcerpt, isLongRepair, wantsEdits };
   if (!range) {
     const description =
       target.trim() === '' ? `${path} is empty.` : `This is ${path}:\n${fenced(shown, language)}`;

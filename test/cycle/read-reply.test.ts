@@ -131,3 +131,21 @@ describe('for any text', () => {
     fc.assert(property, { seed: 2, numRuns: 2000 });
   });
 });
+
+describe('an underline that looks like the divider of an edit', () => {
+  const page = 'License\n=======\nMIT, 2020\n';
+
+  it.each([
+    ['on both sides', 'License\n=======\nMIT, 2020', 'License\n=======\nMIT, 2021'],
+    ['at the end of the search', 'License\n=======', 'Terms\n====='],
+    ['in the replacement alone', 'MIT, 2020', 'MIT\n\nAuthors\n======='],
+    ['just after the search', 'License', 'Licence'],
+  ])('is text %s', (_name, search, replace) => {
+    expect(read(edit(search, replace), page).target).toBe(page.replace(search, replace));
+  });
+
+  it('does not rescue a search that misquotes the text', () => {
+    const reply = edit('License\n=======\nMIT, 1999', 'License\n=======\nMIT, 2021');
+    expect(read(reply, page).fault?.category).toBe('bad-edit');
+  });
+});

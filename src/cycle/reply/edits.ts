@@ -1,55 +1,70 @@
 import { linesOf, oneLine } from '../../support/text';
 
-export interface Edit {
+interface Edit {
   search: string;
   replace: string;
 }
 
+const divider = '=======';
+
 export const editFormat = [
   '<<<<<<< SEARCH',
   'lines copied exactly from the text, enough to match in one place only',
-  '=======',
+  divider,
   'the lines to put there',
   '>>>>>>> REPLACE',
 ].join('\n');
 
-export const maxEdits = 200;
+const maxEdits = 200;
+const maxDividers = 20;
 
-/** The search and replace blocks of a reply. `isOpen` means that the last one never ended. */
-export function readEdits(reply: string): { edits: Edit[]; isOpen: boolean } {
-  const edits: Edit[] = [];
-  let edit: Edit = { search: '', replace: '' };
-  let side: keyof Edit | undefined;
+/** The lines between the markers of each edit. `isOpen` means that the last one never ended. */
+export function readEditBlocks(reply: string): { blocks: string[][]; isOpen: boolean } {
+  const blocks: string[][] = [];
+  let block: string[] | undefined;
+  let isDivided = false;
   for (const line of linesOf(reply)) {
-    const marker = line.trim();
-    if (side === undefined) {
-      if (/^<{5,9} ?SEARCH$/.test(marker)) side = 'search';
-    } else if (side === 'search' && marker === '=======') {
-      side = 'replace';
-    } else if (side === 'replace' && /^>{5,9} ?REPLACE$/.test(marker)) {
-      edits.push(edit);
-      edit = { search: '', replace: '' };
-      side = undefined;
+    if (block === undefined) {
+      if (/^<{5,9} ?SEARCH$/.test(line.trim())) block = [];
+    } else if (isDivided && /^>{5,9} ?REPLACE$/.test(line.trim())) {
+      blocks.push(block);
+      block = undefined;
+      isDivided = false;
     } else {
-      edit[side] += line;
+      block.push(line);
+      isDivided ||= isDivider(line);
     }
   }
-  return { edits, isOpen: side !== undefined };
+  return { blocks, isOpen: block !== undefined };
 }
 
 export function mentionsEdits(text: string): boolean {
-  const { edits, isOpen } = readEdits(text);
-  return isOpen || edits.length > 0;
+  const { blocks, isOpen } = readEditBlocks(text);
+  return isOpen || blocks.length > 0;
+}
+
+function isDivider(line: string): boolean {
+  return line.trim() === divider;
+}
+
+/** The underline of a heading can look like the divider. The text itself tells which it is. */
+function splitBlock(block: readonly string[], text: string): Edit {
+  const dividers = [...block.keys()].filter((at) => isDivider(block[at] ?? ''));
+  const isUnderline = (at: number): boolean => text.includes(block.slice(0, at + 1).join(''));
+  const firstOther = dividers.slice(0, maxDividers).find((at) => !isUnderline(at));
+  const at = firstOther ?? dividers.at(-1) ?? 0;
+  return { search: block.slice(0, at).join(''), replace: block.slice(at + 1).join('') };
 }
 
 /** Applies every edit or none. An edit that could mean two places is refused, never guessed at. */
 export function applyEdits(
   text: string,
-  edits: readonly Edit[],
+  blocks: readonly (readonly string[])[],
 ): { text: string } | { why: string } {
-  if (edits.length > maxEdits) return { why: `The reply has more than ${maxEdits} edits.` };
+  if (blocks.length > maxEdits) return { why: `The reply has more than ${maxEdits} edits.` };
   let edited = text.endsWith('\n') || text === '' ? text : `${text}\n`;
-  for (const { search, replace } of edits) {
+  for (const block of blocks) {
+    const { search, replace } = splitBlock(block, edited);
     const places = placesOf(edited, search);
     const [place] = places;
     if (!place || places.length > 1) {

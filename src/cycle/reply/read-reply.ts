@@ -3,7 +3,7 @@ import { linesOf, oneLine, withLf } from '../../support/text';
 import type { Reply } from '../../trace/events';
 import type { Finding } from '../../trace/findings';
 import type { Parts } from '../selection';
-import { applyEdits, mentionsEdits, readEdits } from './edits';
+import { applyEdits, mentionsEdits, readEditBlocks } from './edits';
 import { elisionIn } from './elision';
 import { readFences, type FencedReply } from './fences';
 
@@ -22,6 +22,8 @@ export interface Asked {
   language: string;
   /** The model saw only some of the target, so it cannot have written all of it back. */
   isExcerpt: boolean;
+  /** The model was asked to mend a long text with edits, and no task could be to shorten it. */
+  isLongRepair?: boolean;
 }
 
 export const reflectionLabel = 'REFLECTION';
@@ -55,7 +57,7 @@ export function readReply(reply: Reply, asked: Asked): Reading {
 
 function readChange(text: string, fenced: FencedReply, asked: Asked): Reading {
   // A file that documents this edit format must not be mistaken for edits to itself.
-  const { edits, isOpen } = readEdits(mentionsEdits(asked.parts.target) ? '' : text);
+  const { blocks: edits, isOpen } = readEditBlocks(mentionsEdits(asked.parts.target) ? '' : text);
   if (isOpen || (fenced.isOpen && edits.length === 0)) {
     return faulted('cut-off', 'The reply ends in the middle of a block.');
   }
@@ -66,10 +68,11 @@ function readChange(text: string, fenced: FencedReply, asked: Asked): Reading {
   const declined = labelled(fenced.prose, declineLabel);
   if (declined !== undefined) return { declined };
   const block = chooseBlock(fenced.blocks, asked);
-  if (block === undefined)
+  if (block === undefined) {
     return faulted('unreadable', 'The reply has no code block and no edits.');
+  }
   if (block.trim() === '') return faulted('elided', 'The code block is empty.');
-  if (asked.isExcerpt && isPartial(block, asked.parts.target)) {
+  if (isPartial(block, asked)) {
     return faulted('elided', 'The code block holds only a part of the text. Answer with edits.');
   }
   return { target: withoutSurroundings(block, asked.parts) };
@@ -83,8 +86,10 @@ function labelled(lines: readonly string[], label: string): string | undefined {
   return oneLine(rest, 300);
 }
 
-/** Models add blocks that quote the old text, show usage or list output. The rewrite is the one
- * that changes the target and keeps most of it. */
+/**
+ * Models add blocks that quote the old text, show usage or list output. The rewrite is the one
+ * that changes the target and keeps most of it.
+ */
 function chooseBlock(
   blocks: FencedReply['blocks'],
   { parts, language }: Asked,
@@ -102,7 +107,9 @@ function chooseBlock(
   return scored.at(-1)?.text;
 }
 
-function isPartial(block: string, target: string): boolean {
+/** Asked for edits, a model often sends only the part that it changed, which would lose the rest. */
+function isPartial(block: string, { parts: { target }, isExcerpt, isLongRepair }: Asked): boolean {
+  if (!isExcerpt) return isLongRepair === true && block.length < target.length * 0.5;
   return block.length < target.length * 0.8 || /^\[lines \d+ to \d+ are not shown\]$/m.test(block);
 }
 
