@@ -22,6 +22,7 @@ const builtInAnchors = [
   'quotes',
   'links',
   'fields',
+  'wording',
   'rules',
 ];
 
