@@ -60,15 +60,17 @@ function byRepetition(last: Attempt, generatedBefore: readonly Attempt[]): StopR
 
 export function endingFor(terms: Terms, run: Run, stop: Stop): Ending {
   const best = bestOf(terms, run.attempts);
-  return { ...stop, outcome: outcomeOf(terms, stop.stopReason, best), best: best?.index };
+  return { ...stop, outcome: outcomeOf(terms, run, stop, best), best: best?.index };
 }
 
 /** Only anchors grant a pass, even where the critic decided when to stop. */
-function outcomeOf(terms: Terms, stopReason: StopReason, best?: Attempt): Outcome {
+function outcomeOf(terms: Terms, run: Run, { stopReason }: Stop, best?: Attempt): Outcome {
   if (stopReason === 'cancelled') return 'cancelled';
   if (stopReason === 'model-error' || stopReason === 'internal-error') return 'error';
+  // The time ran out during attempt 0, which is no failure of the text unless an anchor said so.
+  if (!best) return run.attempts[0]?.anchorVerdict === 'fail' ? 'escalated' : 'unchecked';
   const isUndone = stopReason === 'model-declined' || (best?.index === 0 && wantsChange(terms));
-  if (!best || isUndone || best.anchorVerdict === 'fail') return 'escalated';
+  if (isUndone || best.anchorVerdict === 'fail') return 'escalated';
   return best.anchorVerdict === 'pass' ? 'passed' : 'unchecked';
 }
 
@@ -86,9 +88,12 @@ function bestOf(terms: Terms, attempts: readonly Attempt[]): Attempt | undefined
 
 /** A short list of errors is no progress if it comes from cheating or from code that won't parse. */
 function byMerit(a: Attempt, b: Attempt): number {
-  const isSuspect = ({ findings }: Attempt): number =>
-    Number(
-      findings.some((f) => isError(f) && (f.anchor === 'integrity' || f.category === 'syntax')),
-    );
-  return isSuspect(a) - isSuspect(b) || a.fingerprints.length - b.fingerprints.length;
+  const bySuspicion = Number(isSuspect(a)) - Number(isSuspect(b));
+  return bySuspicion || a.fingerprints.length - b.fingerprints.length;
+}
+
+function isSuspect({ findings }: Attempt): boolean {
+  return findings
+    .filter(isError)
+    .some(({ anchor, category }) => anchor === 'integrity' || category === 'syntax');
 }

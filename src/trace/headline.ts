@@ -56,7 +56,9 @@ function describeEnd(run: Run, end: EventOf<'run-finished'>, best?: Attempt): He
       return {
         ...plain,
         tone: 'caution',
-        sentence: `Nothing could vouch for this. ${whyUnchecked(best?.results ?? [])}`,
+        sentence: best
+          ? `Nothing could vouch for this. ${whyUnchecked(best.results)}`
+          : `${whyItStopped[end.stopReason] ?? 'The run ended'} before the text was judged.`,
         offers: run.header.task && run.header.target?.kind === 'code' ? ['write-test'] : [],
       };
     case 'cancelled':
@@ -70,8 +72,11 @@ function describeEnd(run: Run, end: EventOf<'run-finished'>, best?: Attempt): He
   }
 }
 
-function describePass({ header, attempts }: Run, best?: Attempt): Headline {
-  const generated = best !== undefined && best.index > 0;
+function describePass(run: Run, best?: Attempt): Headline {
+  const { header } = run;
+  // A run that continues another starts from a candidate, which is not the user's own text.
+  const continues = header.baseline !== undefined && header.baseline !== best?.text;
+  const generated = best !== undefined && (best.index > 0 || continues);
   const subject = generated ? `Attempt ${best.index}` : header.target ? 'The text' : 'The project';
   const vouching = (best?.results ?? []).filter(({ status, guard }) => status === 'pass' && !guard);
   const passes = `${subject} passes ${listOf(vouching.map(({ anchor }) => anchor))}`;
@@ -79,13 +84,19 @@ function describePass({ header, attempts }: Run, best?: Attempt): Headline {
   const objection = best?.notConfirmed ? ', but the critic objects' : '';
   if (objection) offers.push('retry-with-critique');
 
-  if (header.task !== undefined && combineResults(attempts[0]?.results ?? []) !== 'fail') {
+  if (header.task !== undefined && !mendsSomething(run, best)) {
     if (header.target?.kind === 'code') offers.push('write-test');
     const sentence = 'Nothing broke; the task itself was not checked.';
     return { tone: 'caution', sentence, notes: [`${passes}${objection}.`], offers };
   }
   const tone = objection ? 'caution' : 'pass';
   return { tone, sentence: `${passes}${objection}.`, notes: [], offers };
+}
+
+/** Whether a check that the user's own text failed now passes. */
+function mendsSomething({ header, attempts }: Run, best?: Attempt): boolean {
+  if (header.baseline === undefined) return combineResults(attempts[0]?.results ?? []) === 'fail';
+  return best?.results.some(({ fixed = [] }) => fixed.some(isError)) ?? false;
 }
 
 function describeEscalation(end: EventOf<'run-finished'>, best?: Attempt): Headline {

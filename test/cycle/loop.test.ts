@@ -204,3 +204,38 @@ describe('an unaided cycle', () => {
     );
   });
 });
+
+it('cannot tell, and does not fail, when the time runs out before the first verdict', async () => {
+  const critic = [{ text: '', fault: 'stall' as const }];
+  const { run } = await cycle(passingNote, 'note.md', { critic }, { bounds: { maxSeconds: 1 } });
+  expect(run.end).toMatchObject({ outcome: 'unchecked', stopReason: 'time-budget' });
+  expect(headlineOf(run).sentence).toBe('The time ran out before the text was judged.');
+});
+
+it('does not let the one paragraph that was mended replace a long text', async () => {
+  const rest = 'It is a fine bridge, and people like to walk on it.\n\n'.repeat(200);
+  const text = rest + noteWith('3 March 2021');
+  const generator = [fenced(rightNote), fenced(rest + rightNote)];
+  const { attempts, end } = await cycle(noteProject, 'note.md', { generator }, { text });
+  expect(attempts[1]?.categories).toEqual(['elided']);
+  expect(end).toMatchObject({ outcome: 'passed', best: 2 });
+});
+
+describe('a run that continues from a candidate', () => {
+  it('offers a passing attempt 0, and does not say that the user’s text passes', async () => {
+    const request = { text: rightNote, baseline: noteProject['note.md'] };
+    const { sentence, offers } = headlineOf((await cycle(noteProject, 'note.md', {}, request)).run);
+    expect(sentence).toMatch(/^Attempt 0 passes/);
+    expect(offers).toContain('apply');
+  });
+
+  it.each([
+    ['only the candidate', sumWith('a + b'), /^Nothing broke/],
+    ['the user’s own text', buggySum, /^Attempt 1 passes/],
+  ])('counts a task as checked by what it mends: %s', async (_name, baseline, sentence) => {
+    const request = { text: sumWith('0'), baseline, task: 'Swap the operands.' };
+    const generator = [fenced(sumWith('b + a'))];
+    const { run } = await cycle(sumProject, 'sum.js', { generator }, request);
+    expect(headlineOf(run).sentence).toMatch(sentence);
+  });
+});

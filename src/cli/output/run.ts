@@ -93,7 +93,7 @@ function runAsJson({ run, trace }: SavedRun): object {
   return { outcome, stopReason, trace, headline, notes, detail, best, applied, attempts };
 }
 
-export function headlineLines({ tone, sentence, notes }: Headline): Line[] {
+function headlineLines({ tone, sentence, notes }: Headline): Line[] {
   const style = ({ pass: 'green', fail: 'red', caution: 'yellow', running: 'dim' } as const)[tone];
   return [styled(style, sentence), ...notes];
 }
@@ -119,5 +119,6 @@ function endingLines({ run, trace }: SavedRun): Line[] {
 
 function changeLines(run: Run): Line[] {
   const after = run.end?.outcome === 'escalated' ? undefined : bestAttempt(run)?.text;
-  return after === undefined ? [] : diffLines(run.attempts[0]?.text ?? '', after);
+  const before = run.header.baseline ?? run.attempts[0]?.text ?? '';
+  return after === undefined ? [] : diffLines(before, after);
 }
