@@ -4,6 +4,7 @@ import { messageOf } from '../src/support/errors';
 import { EmptyState } from './components/empty-state';
 import { hostFor } from './host';
 import { OverviewPage } from './overview/page';
+import { LabPage } from './lab/page';
 import type { PageName } from './protocol';
 import { ReviewPage } from './review/page';
 import { SideBySidePage } from './side-by-side/page';
@@ -12,6 +13,7 @@ import { TimelinePage } from './timeline/page';
 
 const pages: Record<PageName, () => VNode> = {
   timeline: () => <TimelinePage host={hostFor<'timeline'>()} />,
+  lab: () => <LabPage host={hostFor<'lab'>()} />,
   overview: () => <OverviewPage host={hostFor<'overview'>()} />,
   'side-by-side': () => <SideBySidePage host={hostFor<'side-by-side'>()} />,
   review: () => <ReviewPage host={hostFor<'review'>()} />,

@@ -5,6 +5,7 @@ import type { Sample } from '../src/history/review/sample';
 import type { Delta, TraceEvent } from '../src/trace/events';
 import type { Offer } from '../src/trace/headline';
 import type { Label, Remark, Ruling } from '../src/trace/labels';
+import type { FromLab, ToLab } from './lab/protocol';
 
 /** From the editor to the timeline. */
 export type ToTimeline =
@@ -79,6 +80,7 @@ export type FromReview =
 /** What each page receives. A new page adds a line here, in `FromPage` and in `main.tsx`. */
 export interface ToPage {
   timeline: ToTimeline;
+  lab: ToLab;
   overview: ToOverview;
   'side-by-side': ToSideBySide;
   review: ToReview;
@@ -87,6 +89,7 @@ export interface ToPage {
 /** What each page sends. Every page begins with `ready`. */
 export interface FromPage {
   timeline: FromTimeline;
+  lab: FromLab;
   overview: FromOverview;
   'side-by-side': FromSideBySide;
   review: FromReview;

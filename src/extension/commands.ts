@@ -70,5 +70,10 @@ export const commands: Record<string, Command> = {
     (await import('./lessons/curating')).openLessonRun(root, run),
   'falsepass.exportLessons': async () => (await import('./lessons/export')).exportLessons(),
 
+  'falsepass.compare': async (file) => (await import('./lab/run')).compare(file),
+  'falsepass.runExperiment': async (file) => (await import('./lab/run')).runExperimentFile(file),
+  'falsepass.openExperiment': async (folder) =>
+    (await import('./lab/panel')).openExperiment(folder),
+
   'falsepass.openExample': async () => (await import('./open-example')).openExample(),
 };

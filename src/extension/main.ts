@@ -10,6 +10,7 @@ const anyFile: vscode.DocumentFilter[] = [{ scheme: 'file' }, { scheme: 'untitle
 const prose = ['markdown', 'mdx', 'plaintext', 'restructuredtext', 'asciidoc'].flatMap((language) =>
   anyFile.map((filter) => ({ ...filter, language })),
 );
+const experiments = { scheme: 'file', pattern: '**/*experiment.{yaml,yml}' };
 
 /** Only registers. Each feature's code loads when it is first used. */
 export function activate(context: vscode.ExtensionContext): void {
@@ -34,6 +35,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.languages.registerHoverProvider(prose, {
       provideHover: async (document, position) =>
         (await import('./prose/live')).hoverFact(document, position),
+    }),
+    vscode.languages.registerCompletionItemProvider(experiments, {
+      provideCompletionItems: async (document, position) =>
+        (await import('./lab/complete')).completeExperiment(document, position),
     }),
     vscode.lm.registerTool('falsepass_check', {
       invoke: async ({ input }, token) =>

@@ -58,6 +58,8 @@ export interface Observer {
   onTrace?: (path: string) => void;
   /** Something went wrong that the run can do without. */
   onNotice?: (message: string) => void;
+  /** For work of many runs. `share` goes from 0 to 1. */
+  onProgress?: (share: number, message: string) => void;
   onEvent?: EventSink;
   onDelta?: (delta: Delta) => void;
 }

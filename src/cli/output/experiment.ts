@@ -12,6 +12,7 @@ export type ReportOptions = Partial<Record<ExportFormat, string>> & { json?: boo
 
 export function addReportOptions(command: Command): Command {
   return command
+    .option('--html <file>', 'save the report and its traces as one HTML file')
     .option('--markdown <file>', 'save the report as Markdown')
     .option('--csv <file>', 'save one row for each outcome, as "falsepass stats" reads them')
     .option('--reviews-csv <file>', 'save one row for each verdict of a critic')

@@ -26,6 +26,7 @@ export async function runJob<Name extends JobName>(
   const result = awaitAnswer<JobNote, JobResult<Name>>(port1, signal, (note) => {
     if ('call' in note) serve(note.call);
     else if ('trace' in note) observer.onTrace?.(note.trace);
+    else if ('share' in note) observer.onProgress?.(note.share, note.message);
     else if ('event' in note) observer.onEvent?.(note.event);
     else if ('notice' in note) void vscode.window.showWarningMessage(inert(note.notice));
     else observer.onDelta?.(note.delta);

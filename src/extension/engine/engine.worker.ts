@@ -9,6 +9,7 @@ parentPort?.on('message', ({ name, input, port }: JobOrder) => {
     const observer: Observer = {
       signal,
       onNotice: (notice) => notify({ notice }),
+      onProgress: (share, message) => notify({ share, message }),
       onTrace: (trace) => notify({ trace }),
       onEvent: (event) => notify({ event }),
       onDelta: (delta) => notify({ delta }),

@@ -6,6 +6,7 @@ import type { AuditedTurn } from '../../trace/audit-fold';
 import type { Delta, TraceEvent } from '../../trace/events';
 import type { Run } from '../../trace/run';
 import type { HistoryJobs } from '../history/jobs';
+import type { ExperimentRequest, ReportExport, SittingRequest } from '../lab/worker-jobs';
 import type { AuditRequest } from './audit';
 import type { ProseRequest } from './check-prose';
 import type { ModelCall } from './lent-models';
@@ -32,6 +33,19 @@ export const jobs = {
   },
   async exportTrace(request: ExportRequest) {
     await (await import('../../share/export-trace')).exportTrace(request);
+  },
+  async estimateExperiment(request: ExperimentRequest) {
+    return (await import('../lab/worker-jobs')).estimate(request);
+  },
+  async runExperiment(request: SittingRequest, observer: Observer) {
+    await findTools();
+    return (await import('../lab/worker-jobs')).conduct(request, observer);
+  },
+  async readReport({ folder }: { folder: string }) {
+    return (await (await import('../lab/worker-jobs')).readReport(folder)).report;
+  },
+  async exportReport(request: ReportExport) {
+    await (await import('../lab/worker-jobs')).saveReport(request);
   },
   async findTranscripts({ root, editorFolders }: { root: string; editorFolders: string[] }) {
     return (await import('../../transcripts/locate')).findTranscripts(root, { editorFolders });
@@ -92,4 +106,5 @@ export type JobNote =
   | { event: TraceEvent }
   | { delta: Delta }
   | { notice: string }
+  | { share: number; message: string }
   | { call: ModelCall };

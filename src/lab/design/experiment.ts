@@ -1,13 +1,14 @@
 import { realpath, stat } from 'node:fs/promises';
-import { basename, dirname, extname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import type { Rules } from '../../anchors/rules/rules';
 import type { Lesson } from '../../lessons/lessons';
 import { UserError } from '../../support/errors';
 import { hashOf } from '../../support/hash';
-import { kindOf } from '../../workspace/language';
+import { kindOf, languageOf } from '../../workspace/language';
 import { openProject, type Project } from '../../workspace/project';
 import { loadSources } from '../../workspace/sources/load';
 import type { Source } from '../../workspace/sources/source';
+import { isCaseFile } from './case-file';
 import { inside, loadCases, type Case } from './cases';
 import { loadLabelled } from './labels';
 import { criticsDesign, retriesDesign, type CriticsDesign, type RetriesDesign } from './questions';
@@ -35,43 +36,48 @@ export interface Experiment {
   labels: ReadonlyMap<string, boolean>;
 }
 
-export interface ModelNames {
+export interface Opening {
   /** These replace the experiment's own. */
   models?: readonly string[];
   judges?: readonly string[];
-  /** For an experiment that names none. */
+  /** The model for an experiment that names none. */
   chosen?: string;
-}
-
-/** Reads a YAML file. Any other file, or a folder, is taken as the cases of a default experiment. */
-export async function openExperiment(given: string, names: ModelNames): Promise<Experiment> {
-  const path = await realpath(given).catch((cause: unknown) => {
-    throw new UserError(`There is no file or folder ${given}.`, { cause });
-  });
-  const isDesign = ['.yaml', '.yml'].includes(extname(path).toLowerCase());
-  const settings = isDesign ? await readSettings(path) : undefined;
-  const project = await openProject(settings ? dirname(path) : await folderOf(path));
-  const name = settings ? basename(path, extname(path)) : basename(path);
-  const base = { project, name, folder: settings ? dirname(path) : project.root };
-  if (settings) return assemble(base, settings, names);
-
-  const defaults = experimentSchema.parse({ cases: path });
-  const { cases } = await assemble(base, defaults, names);
-  const perCase = Math.max(Math.ceil(defaultFaults / cases.length), 1);
-  return assemble(base, { ...defaults, faults: { perCase } }, names);
+  /** By default, the project that holds the file. */
+  project?: Project;
+  /** The file's text in the editor, where it differs from the disk. */
+  unsaved?: string;
 }
 
 /** Enough to see a large difference, and few enough to try on a whim. */
 const defaultFaults = 12;
 
-async function folderOf(path: string): Promise<string> {
-  return (await stat(path)).isDirectory() ? path : dirname(path);
+/** Reads a YAML file. Any other file, or a folder, is taken as the cases of a default experiment. */
+export async function openExperiment(given: string, opening: Opening): Promise<Experiment> {
+  const { unsaved } = opening;
+  const path = await realpath(given).catch((cause: unknown) => {
+    if (unsaved !== undefined) return given;
+    throw new UserError(`There is no file or folder ${given}.`, { cause });
+  });
+  const isFolder = unsaved === undefined && (await stat(path)).isDirectory();
+  const folder = isFolder ? path : dirname(path);
+  const project = opening.project ?? (await openProject(folder));
+
+  if (!isFolder && languageOf(path) === 'yaml') {
+    const name = basename(path).replace(/(?:\.experiment)?\.\w+$/, '');
+    return assemble({ project, name, folder }, await readSettings(given, unsaved), opening);
+  }
+  const base = { project, name: basename(path), folder };
+  const cases = unsaved === undefined || isCaseFile(path) ? path : { file: path, text: unsaved };
+  const defaults = experimentSchema.parse({ cases });
+  const { length } = (await assemble(base, defaults, opening)).cases;
+  const faults = { perCase: Math.ceil(defaultFaults / length) };
+  return assemble(base, { ...defaults, faults }, opening);
 }
 
 async function assemble(
   { project, name, folder }: { project: Project; name: string; folder: string },
   settings: Settings,
-  names: ModelNames,
+  names: Opening,
 ): Promise<Experiment> {
   const { root } = project;
   const models =

@@ -9,8 +9,8 @@ type Issue = z.core.$ZodIssue;
 const maxFileBytes = 8 * 1024 * 1024;
 const serverKey = /^(?:base_?url|url|server|endpoint|provider|(?:api_?)?key(?:_?env)?)$/i;
 
-export async function readSettings(path: string): Promise<Settings> {
-  return parseSettings((await readTextFile(path, maxFileBytes)).text, path);
+export async function readSettings(path: string, unsaved?: string): Promise<Settings> {
+  return parseSettings(unsaved ?? (await readTextFile(path, maxFileBytes)).text, path);
 }
 
 /** `name` is for messages, each of which gives its line. */

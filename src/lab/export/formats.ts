@@ -1,3 +1,4 @@
+import { redact } from '../../share/redact';
 import { writeTextFile } from '../../workspace/edit-file';
 import type { Report } from '../report/report';
 import type { Results } from '../store/records';
@@ -9,6 +10,11 @@ interface Format {
 }
 
 export const exportFormats = {
+  html: {
+    label: 'One HTML file, with its traces',
+    extension: 'html',
+    render: async (report, { folder }) => (await import('./html')).reportHtml(report, folder),
+  },
   markdown: {
     label: 'Markdown',
     extension: 'md',
@@ -38,7 +44,9 @@ export async function exportReport(
   results: Results,
 ): Promise<void> {
   const { render, extension }: Format = exportFormats[name];
-  const text = (await render(report, results)).toWellFormed();
+  const text = (
+    await render(redact(report), { ...results, units: redact(results.units) })
+  ).toWellFormed();
   // Without the mark, Excel would not read a table as UTF-8.
   await writeTextFile(path, { text, encoding: { name: 'utf8', bom: extension === 'csv' } });
 }

@@ -1,0 +1,3 @@
+export function toSeconds(text) {
+  throw new Error(`Not written yet: toSeconds(${text})`);
+}

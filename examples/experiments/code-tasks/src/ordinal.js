@@ -1,0 +1,3 @@
+export function ordinal(number) {
+  throw new Error(`Not written yet: ordinal(${number})`);
+}

@@ -1,0 +1,3 @@
+export function mergeRanges(ranges) {
+  throw new Error(`Not written yet: mergeRanges(${ranges})`);
+}

@@ -1,0 +1,3 @@
+export function splitCents(total, people) {
+  throw new Error(`Not written yet: splitCents(${total}, ${people})`);
+}

@@ -1,0 +1,3 @@
+export function slug(title) {
+  throw new Error(`Not written yet: slug(${title})`);
+}

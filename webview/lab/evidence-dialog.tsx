@@ -1,0 +1,60 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { cellText, type Figure, type Report } from '../../src/lab/report/report';
+import { plural } from '../../src/support/text';
+import { foldRun } from '../../src/trace/fold';
+import { Limited } from '../components/limited';
+import { LinkButton } from '../components/link-button';
+import { RunView } from '../timeline/run-view';
+import type { ToLab } from './protocol';
+
+interface EvidenceProps extends Pick<ToLab, 'traces'> {
+  figure: Figure;
+  names: Report['traces'];
+  openInEditor?: (id: string) => void;
+  onClose: () => void;
+}
+
+/** The traces behind a figure. The dialog itself keeps the focus, and gives it back. */
+export function EvidenceDialog(props: EvidenceProps): VNode {
+  const { figure, names, traces, openInEditor, onClose } = props;
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [chosen, choose] = useState<string>();
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => dialog.current?.querySelector('button')?.focus(), [chosen]);
+
+  const ids = [...new Set(figure.traces)];
+  const events = chosen === undefined ? undefined : traces?.[chosen];
+  const title = `${cellText(figure)}: ${plural(ids.length, 'trace')}`;
+  const row = (id: string): VNode => {
+    const { name, result } = names[id] ?? { name: id, result: '' };
+    const open = openInEditor ?? (traces?.[id] && choose);
+    return (
+      <>
+        {open ? <LinkButton onClick={() => open(id)}>{name}</LinkButton> : <span>{name}</span>}
+        <span class="quiet">{open ? result : `${result} (not in this file)`}</span>
+      </>
+    );
+  };
+  return (
+    <dialog ref={dialog} class="evidence" aria-label={title} onClose={onClose}>
+      <div class="stack">
+        <div class="row report-title">
+          {events ? (
+            <LinkButton onClick={() => choose(undefined)}>Back to the list</LinkButton>
+          ) : (
+            <h2>{title}</h2>
+          )}
+          <LinkButton onClick={() => dialog.current?.close()}>Close</LinkButton>
+        </div>
+        {events ? (
+          <RunView run={foldRun(events)} live={false} />
+        ) : (
+          <Limited items={ids} limit={50} noun="trace" class="trace-list">
+            {row}
+          </Limited>
+        )}
+      </div>
+    </dialog>
+  );
+}
