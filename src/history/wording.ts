@@ -51,7 +51,7 @@ export function describeLabel(label: Label): string {
 }
 
 export function describeKappa(kappa?: number, interval?: readonly [number, number]): string {
-  if (kappa === undefined) return 'undefined';
+  if (kappa === undefined) return 'not defined';
   const range = interval && ` (${interval[0].toFixed(2)} to ${interval[1].toFixed(2)})`;
   return kappa.toFixed(2) + (range ?? '');
 }

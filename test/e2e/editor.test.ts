@@ -3,6 +3,7 @@ import { lacksBrowser } from '../support/browser';
 import { lacks } from '../support/toolchain';
 import { changeScenarios } from './scenarios/changes';
 import { codeScenarios } from './scenarios/code';
+import { historyScenarios } from './scenarios/history';
 import { proseScenarios } from './scenarios/prose';
 import { workspaceScenarios } from './scenarios/workspaces';
 import { codeServer } from './support/editor';
@@ -16,5 +17,6 @@ describe.skipIf(lacks(codeServer) || lacksBrowser())('the packaged extension in 
   describe('prose', proseScenarios);
   describe('code', codeScenarios);
   describe('changes', changeScenarios);
+  describe('history', historyScenarios);
   describe('workspaces', workspaceScenarios);
 });

@@ -73,7 +73,7 @@ function Critics({ overview, send }: SectionProps): VNode {
   return (
     <Figures
       title="False passes"
-      about="Of the candidates that an anchor failed, those that the critic approved. Attempts of one run are alike, so take the intervals as the least uncertainty."
+      about="Of the candidates that an anchor failed, those that the critic approved."
       empty="No run has had a critic yet."
       columns={['Critic and framing', 'Approved', rateColumn]}
       rows={rows}

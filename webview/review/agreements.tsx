@@ -15,7 +15,7 @@ export function Agreements({ agreements }: { agreements: readonly Agreement[] })
   return (
     <Figures
       title="Agreement"
-      about="Cohen’s kappa is 1 for full agreement and 0 for what chance would give. It is undefined while both have only ever given the same one verdict."
+      about="Cohen’s kappa is 1 for full agreement and 0 for what chance would give. It needs both passes and fails."
       empty="No reviewer has ruled on a candidate yet."
       columns={['Between', 'Agreed', 'Kappa (95% interval)']}
       rows={rows}

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { facets, type Facet } from '../../history/filter';
-import { labelOf, plural } from '../../support/text';
+import { labelOf } from '../../support/text';
 import { askHistory } from './ask';
 import { historyRoots } from './roots';
 import { currentFilter, setFilter } from './view';
@@ -35,7 +35,7 @@ async function valueRows(facet: Facet): Promise<(vscode.QuickPickItem & { value?
   const values = await askHistory('facet', { roots: historyRoots(), facet });
   const rows = values.map(([value, runs]) => ({
     label: value,
-    description: plural(runs, 'run'),
+    description: runs.toLocaleString('en'),
     value,
   }));
   return [{ label: 'Any' }, ...rows];

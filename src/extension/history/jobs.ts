@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import type { ToReview } from '../../../webview/protocol';
 import { facetValues, filterRuns, type Facet, type Filter } from '../../history/filter';
 import { loadHistory, type History } from '../../history/history';
 import { importTrace } from '../../history/import-trace';
@@ -9,11 +10,11 @@ import { applyRetention } from '../../history/retention';
 import { agreementsIn, type Agreement } from '../../history/review/agreement';
 import { BlindReview, type Disclosure } from '../../history/review/blind';
 import { drawSample, saveSample, type SampleRequest } from '../../history/review/sample';
+import { listExperiments, type StoredExperiment } from '../../lab/store/list';
 import { loadLessons } from '../../lessons/lessons';
 import { UserError } from '../../support/errors';
 import { standingLabels, type Ruling } from '../../trace/labels';
 import { loadConfig } from '../../workspace/config/config';
-import type { ToReview } from '../../../webview/protocol';
 
 interface Roots {
   roots: string[];
@@ -43,6 +44,10 @@ async function loadAll(roots: readonly string[], budgetMs?: number): Promise<His
   };
 }
 
+async function experimentsIn(roots: readonly string[]): Promise<StoredExperiment[]> {
+  return (await Promise.all(roots.map(listExperiments))).flat();
+}
+
 /** The history's work in the engine's thread, which keeps the index in memory between jobs. */
 export const historyJobs = {
   async list({ roots, filter, limit }: Roots & { filter: Filter; limit: number }) {
@@ -56,8 +61,16 @@ export const historyJobs = {
       pending,
     };
   },
+  async experiments({ roots }: Roots) {
+    return experimentsIn(roots);
+  },
   async facet({ roots, facet }: Roots & { facet: Facet }) {
-    return facetValues((await loadAll(roots)).runs, facet);
+    const counts = new Map(facetValues((await loadAll(roots)).runs, facet));
+    for (const { models } of await experimentsIn(roots)) {
+      const values = facet === 'model' ? models : facet === 'origin' ? ['experiment'] : [];
+      for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+    }
+    return [...counts];
   },
   async overview({ roots }: Roots): Promise<{ overview: Overview; agreements: Agreement[] }> {
     const { runs } = await loadAll(roots);

@@ -6,6 +6,7 @@ import { dataFolderName, dataPath } from '../../workspace/data-folder';
 import { extensionContext } from '../support/context';
 import { rootFor } from '../workspace/root';
 import { refreshViews } from './side-bar';
+import { StoreWatcher } from './store-watcher';
 
 const rootsKey = 'history.roots';
 /** A run writes many times a second. */
@@ -17,15 +18,17 @@ export const onStoreChanged = changes.event;
 
 let timer: NodeJS.Timeout | undefined;
 
+const stores = new StoreWatcher(announceSoon);
+/** Finds the projects that begin to store something. */
 const watcher = vscode.workspace.createFileSystemWatcher(`**/${dataFolderName}/**`);
 extensionContext().subscriptions.push(
+  stores,
   watcher,
   watcher.onDidCreate(noticeFile),
   watcher.onDidChange(noticeFile),
   watcher.onDidDelete(noticeFile),
   onStoreChanged(refreshViews),
   vscode.workspace.onDidChangeWorkspaceFolders(announceSoon),
-  // A project's root may lie above the workspace folder, where nothing is watched.
   vscode.window.onDidChangeWindowState(({ focused }) => focused && announceSoon()),
   vscode.window.onDidChangeVisibleTextEditors(() => {
     const known = rememberedRoots();
@@ -85,6 +88,7 @@ export function historyRoots(): string[] {
   );
   const distinct = [...new Map(roots.map((root) => [realpathSync(root), root])).values()];
   remember(distinct);
+  for (const root of distinct) stores.cover(root);
   return distinct;
 }
 

@@ -3,6 +3,7 @@ import { facets, type Filter } from '../../history/filter';
 import { plural } from '../../support/text';
 import { logError } from '../support/report';
 import { askHistory } from './ask';
+import { experimentRows } from './experiments';
 import { historyRoots } from './roots';
 import { groupRow, joined, runRow, unreadableRow } from './rows';
 import { iconOf, refreshViews, type Listing, type Row } from './side-bar';
@@ -46,7 +47,9 @@ export async function listHistory(): Promise<Listing> {
   if (pending > 0) setTimeout(refreshViews);
   else void prune(roots, all);
 
+  const experiments = await askHistory('experiments', { roots });
   const rows = [
+    ...groupRow('Experiments', 'beaker', experimentRows(experiments, filter)),
     ...groupRow('Unreadable files', 'warning', unreadable.map(unreadableRow)),
     ...runs.map(runRow),
     ...(found > runs.length ? [moreRow(found - runs.length)] : []),

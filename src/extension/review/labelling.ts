@@ -24,7 +24,8 @@ export async function labelsMessage(shown: ShownRun): Promise<ToTimeline> {
   const { id } = shown.run.header;
   const isElsewhere = home === undefined && trace !== undefined;
   const carried = isElsewhere ? (await askHistory('open', { trace })).labels : [];
-  const roots = home === undefined ? historyRoots() : [home];
+  const known = historyRoots();
+  const roots = home === undefined ? known : [home];
   const stored = await Promise.all(roots.map((root) => labelsOfRun(root, id)));
   return {
     type: 'show-labels',

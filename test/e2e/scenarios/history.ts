@@ -1,0 +1,156 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readLabels } from '../../../src/history/labels';
+import { readPins } from '../../../src/history/pins';
+import { addEntries } from '../../../src/lessons/store';
+import { bothFail, falsePass, storeRun } from '../../history/stored-runs';
+import { falsepass } from '../../support/cli';
+import { cycle, noteProject, noteWith, rightNote } from '../../support/cycle';
+import { fenced } from '../../support/model-server';
+import { makeProject } from '../../support/project';
+import { eventually, openWindow, read, scriptModel } from '../support/session';
+import type { Workbench } from '../support/workbench';
+
+const settings = { 'falsepass.reviewer': 'first' };
+
+function rowsIn(window: Workbench, hasText?: string | RegExp) {
+  return window.page.locator('.sidebar .monaco-list-row', { hasText });
+}
+
+async function openSideBar(window: Workbench) {
+  await window.command('Falsepass: Focus on History View');
+}
+
+export function historyScenarios() {
+  test('lists, filters, pins and labels runs, beside the command line', async () => {
+    const root = makeProject({ 'falsepass.json': '{}' });
+    const trace = storeRun(root, 'median');
+    const recorded = readFileSync(trace, 'utf8');
+    const window = await openWindow({ open: root, settings });
+    await openSideBar(window);
+    await rowsIn(window, /median\.ts.*1 false pass/).waitFor();
+    storeRun(root, 'parser', { path: 'src/parser.ts', attempts: [bothFail] });
+    await rowsIn(window, 'parser.ts').waitFor();
+
+    await window.command('Falsepass: Filter the History…');
+    await window.pick('False pass');
+    await rowsIn(window, 'parser.ts').waitFor({ state: 'detached' });
+    const row = rowsIn(window, 'median.ts');
+    await row.hover();
+    await row.getByRole('button', { name: 'Pin Run' }).click();
+    await eventually(() => readPins(root)).toEqual(new Set(['median']));
+
+    await row.click({ position: { x: 60, y: 10 } });
+    await window.webview.locator('.review').first().waitFor();
+    await window.webview.locator('h1').click();
+    await window.page.keyboard.press('r');
+    await window.webview.locator('.review-form').waitFor();
+    for (const key of ['Tab', 'Tab', 'Space']) await window.page.keyboard.press(key);
+    await window.webview.getByText('first disagrees with the critic (pass)').waitFor();
+    await window.webview.getByLabel('Category: wrong-value').fill('Sort order');
+    await window.page.keyboard.press('Tab');
+    await window.page.keyboard.type('Sorts as text.\n');
+    await window.webview.getByText('first corrects wrong-value to sort-order').waitFor();
+    await window.webview.getByText('first notes: Sorts as text.').waitFor();
+
+    const label = ['review', 'label', 'median', '--attempt', '0', '--agree', 'anchors'];
+    await falsepass(root, [...label, '--reviewer', 'second']);
+    await window.webview.getByText('second agrees with the anchors (fail)').waitFor();
+    expect(await readLabels(root)).toHaveLength(4);
+    expect(readFileSync(trace, 'utf8')).toBe(recorded);
+    await window.page.screenshot({ path: '/tmp/history-shots/timeline.png' });
+  });
+
+  test('reviews a sample blind by keyboard, and sums the history up', async () => {
+    const root = makeProject({ 'falsepass.json': '{}' });
+    storeRun(root, 'median', { attempts: [falsePass, bothFail] });
+    const window = await openWindow({ open: root, settings });
+    const page = window.webview;
+    await window.command('Falsepass: Review a Sample Blind');
+    await window.pick('From all candidates');
+    await window.answer('How many candidates?', '2');
+    for (const answered of [0, 1]) {
+      await page.getByText(`${answered} of 2 answered`).waitFor();
+      await page.getByText('Your answer is final').waitFor();
+      expect(await page.locator('main').innerHTML()).not.toMatch(/Critic|reads well|numerically/);
+      await window.page.screenshot({ path: '/tmp/history-shots/blind.png' });
+      await window.page.keyboard.press('f');
+      await page.getByText('It reads well.').waitFor();
+      await window.page.screenshot({ path: '/tmp/history-shots/disclosed.png' });
+      await window.page.keyboard.press('n');
+    }
+    await page.getByRole('row', { name: /first and the critic all blind 1 of 2/ }).waitFor();
+
+    await window.command('Falsepass: Show Overview');
+    await page.getByRole('row', { name: /reader.*1 of 2 50% \(9%–91%\)/ }).waitFor();
+    await page.getByRole('button', { name: 'Wrong value: list its runs' }).click();
+    await window.page.getByText('Showing wrong-value.').waitFor();
+    await window.page.screenshot({ path: '/tmp/history-shots/overview.png' });
+  });
+
+  test('continues from an attempt, and compares the two runs', async () => {
+    const script = { generator: [fenced(noteWith('4 April 2020'))] };
+    const { root } = await cycle(noteProject, 'note.md', script, { bounds: { maxAttempts: 1 } });
+    const model = await scriptModel({ generator: [fenced(rightNote)] });
+    const window = await openWindow({ open: root, settings: model.overHttp });
+    await openSideBar(window);
+    await rowsIn(window, /note\.md.*false pass/).click({ position: { x: 60, y: 10 } });
+    await window.webview.getByRole('button', { name: 'Continue from here: attempt 1' }).click();
+    await window.pick('your model');
+    await window.pick('keywords');
+    await window.webview.getByRole('button', { name: 'Apply attempt 1' }).click();
+    await eventually(() => window.text()).toBe(rightNote);
+
+    const rows = rowsIn(window, /note\.md.*false pass/);
+    await eventually(() => rows.count()).toBe(2);
+    await window.command('Falsepass: Compare Two Runs…');
+    await window.pick('passes');
+    await window.quickInput.getByText('Compare it with').waitFor();
+    await window.pick('note.md');
+    await window.webview.getByRole('row', { name: 'Outcome Escalated Passed' }).waitFor();
+    await window.page.screenshot({ path: '/tmp/history-shots/side.png' });
+  });
+
+  test('curates a lesson, opens its evidence, and exports it after a preview', async () => {
+    const root = makeProject({ 'falsepass.json': '{}' });
+    storeRun(root, 'median');
+    const failure = { type: 'failure', at: Date.now(), run: 'median', model: 'writer' } as const;
+    const finding = { anchor: 'tests', category: 'wrong-value', message: 'sorts as text' };
+    const inputs = ['a.ts', 'b.ts', 'c.ts', 'd.ts'];
+    await addEntries(
+      root,
+      inputs.map((input) => ({ ...failure, ...finding, id: input, input })),
+    );
+    const model = await scriptModel(['Give sort a comparator.']);
+    const window = await openWindow({ open: root, settings: model.overHttp });
+    await openSideBar(window);
+    await rowsIn(window, 'confirmed · 4 inputs · one model').click({ position: { x: 60, y: 10 } });
+    await rowsIn(window, 'Seen with one model only').waitFor();
+    await rowsIn(window, 'd.ts').click();
+    await window.webview.getByText('src/median.ts is no longer there.').waitFor();
+
+    await window.command('Falsepass: Have a Model Word the Lesson…');
+    await window.pick('sorts as text');
+    await window.quickInput.getByText('As worded by').waitFor();
+    await window.page.keyboard.press('Enter');
+    const lesson = rowsIn(window, 'Give sort a comparator.');
+    await lesson.hover();
+    await lesson.getByRole('button', { name: 'Pin Lesson' }).click();
+    await rowsIn(window, /comparator.*pinned/).waitFor();
+
+    await window.command('Falsepass: Export Lessons to AGENTS.md or CLAUDE.md…');
+    await window.pick('CLAUDE.md');
+    await window.page.locator('.monaco-diff-editor').getByText('comparator').first().waitFor();
+    expect(existsSync(join(root, 'CLAUDE.md'))).toBe(false);
+    await window.page.screenshot({ path: '/tmp/history-shots/lessons.png' });
+    await window.press('Write');
+    await window.page.locator('.tab.active', { hasText: /^CLAUDE\.md$/ }).waitFor();
+    expect(read(root, 'CLAUDE.md')).toContain('- Give sort a comparator.');
+
+    await window.command('Falsepass: Delete Lesson');
+    await window.pick('comparator');
+    await window.press('Delete');
+    await window.page.getByText('No lessons yet.').waitFor();
+  });
+}
