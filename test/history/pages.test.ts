@@ -87,9 +87,6 @@ describe.skipIf(lacksBrowser())('the pages of the history', () => {
       );
       const { violations } = await page.evaluate('axe.run({ preload: false })');
       expect(violations.map(({ id, nodes }) => `${kind}, ${id}: ${nodes[0].html}`)).toEqual([]);
-      await page.screenshot({
-        path: `/tmp/history-shots/${expect.getState().currentTestName.split('> ')[1].slice(0, 8)}-${kind}.png`,
-      });
     }
     await page.setViewportSize({ width: 300, height: 800 });
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(300);

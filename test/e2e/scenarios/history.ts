@@ -23,7 +23,7 @@ async function openSideBar(window: Workbench) {
 }
 
 export function historyScenarios() {
-  test('lists, filters, pins and labels runs, beside the command line', async () => {
+  test('lists, filters, pins and labels runs, beside another window and the command line', async () => {
     const root = makeProject({ 'falsepass.json': '{}' });
     const trace = storeRun(root, 'median');
     const recorded = readFileSync(trace, 'utf8');
@@ -55,11 +55,22 @@ export function historyScenarios() {
     await window.webview.getByText('first notes: Sorts as text.').waitFor();
 
     const label = ['review', 'label', 'median', '--attempt', '0', '--agree', 'anchors'];
-    await falsepass(root, [...label, '--reviewer', 'second']);
+    const other = await openWindow({ open: root, settings });
+    await openSideBar(other);
+    await rowsIn(other, /median\.ts.*pinned/).click({ position: { x: 60, y: 10 } });
+    await other.webview.locator('.review > summary').last().click();
+    const agree = (where: Workbench) =>
+      where.webview.getByRole('button', { name: 'Agree', exact: true }).last().click();
+    await Promise.all([
+      agree(window),
+      agree(other),
+      falsepass(root, [...label, '--reviewer', 'second']),
+    ]);
+    await window.webview.getByText('first agrees with the tests anchor (pass)').waitFor();
+    await other.webview.getByText('first agrees with the tests anchor (fail)').waitFor();
     await window.webview.getByText('second agrees with the anchors (fail)').waitFor();
-    expect(await readLabels(root)).toHaveLength(4);
+    expect(await readLabels(root)).toHaveLength(6);
     expect(readFileSync(trace, 'utf8')).toBe(recorded);
-    await window.page.screenshot({ path: '/tmp/history-shots/timeline.png' });
   });
 
   test('reviews a sample blind by keyboard, and sums the history up', async () => {
@@ -74,10 +85,8 @@ export function historyScenarios() {
       await page.getByText(`${answered} of 2 answered`).waitFor();
       await page.getByText('Your answer is final').waitFor();
       expect(await page.locator('main').innerHTML()).not.toMatch(/Critic|reads well|numerically/);
-      await window.page.screenshot({ path: '/tmp/history-shots/blind.png' });
       await window.page.keyboard.press('f');
       await page.getByText('It reads well.').waitFor();
-      await window.page.screenshot({ path: '/tmp/history-shots/disclosed.png' });
       await window.page.keyboard.press('n');
     }
     await page.getByRole('row', { name: /first and the critic all blind 1 of 2/ }).waitFor();
@@ -86,7 +95,6 @@ export function historyScenarios() {
     await page.getByRole('row', { name: /reader.*1 of 2 50% \(9%–91%\)/ }).waitFor();
     await page.getByRole('button', { name: 'Wrong value: list its runs' }).click();
     await window.page.getByText('Showing wrong-value.').waitFor();
-    await window.page.screenshot({ path: '/tmp/history-shots/overview.png' });
   });
 
   test('continues from an attempt, and compares the two runs', async () => {
@@ -104,12 +112,15 @@ export function historyScenarios() {
 
     const rows = rowsIn(window, /note\.md.*false pass/);
     await eventually(() => rows.count()).toBe(2);
+    await window.page
+      .locator('.tab', { hasText: 'Falsepass: note.md' })
+      .click({ button: 'middle' });
     await window.command('Falsepass: Compare Two Runs…');
-    await window.pick('passes');
+    await window.quickInput.getByText('Compare which run?').waitFor();
+    await window.pick('2 false passes');
     await window.quickInput.getByText('Compare it with').waitFor();
-    await window.pick('note.md');
+    await window.pick('1 false pass');
     await window.webview.getByRole('row', { name: 'Outcome Escalated Passed' }).waitFor();
-    await window.page.screenshot({ path: '/tmp/history-shots/side.png' });
   });
 
   test('curates a lesson, opens its evidence, and exports it after a preview', async () => {
@@ -140,10 +151,10 @@ export function historyScenarios() {
     await rowsIn(window, /comparator.*pinned/).waitFor();
 
     await window.command('Falsepass: Export Lessons to AGENTS.md or CLAUDE.md…');
+    await window.quickInput.getByText('Export the confirmed and pinned').waitFor();
     await window.pick('CLAUDE.md');
     await window.page.locator('.monaco-diff-editor').getByText('comparator').first().waitFor();
     expect(existsSync(join(root, 'CLAUDE.md'))).toBe(false);
-    await window.page.screenshot({ path: '/tmp/history-shots/lessons.png' });
     await window.press('Write');
     await window.page.locator('.tab.active', { hasText: /^CLAUDE\.md$/ }).waitFor();
     expect(read(root, 'CLAUDE.md')).toContain('- Give sort a comparator.');

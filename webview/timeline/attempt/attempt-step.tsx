@@ -45,10 +45,12 @@ export function AttemptStep({ attempt, before, open }: AttemptProps & { open: bo
 function Gist({ attempt }: { attempt: Attempt }): VNode {
   const { run } = useTimeline();
   const { index, falsePass, churn, regression, categories } = attempt;
+  const from = run.header.parent?.attempt;
+  const start = from ? `attempt ${from} of an earlier run` : 'the text as it stood';
   const best = run.end?.outcome === 'escalated' && run.end.best === index;
   return (
     <>
-      {index === 0 && <span class="quiet">the text as it stood</span>}
+      {index === 0 && <span class="quiet">{start}</span>}
       {falsePass && (
         <span class="while-closed">
           <Tag tone="fail" loud>
