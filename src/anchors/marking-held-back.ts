@@ -4,12 +4,11 @@ import type { Anchor } from './anchor';
 import { isHeldBack } from './tests/held-back';
 
 /** A compiler or a linter can quote a held-back test as well as its runner can. */
-export function markingHeldBack(anchor: Anchor, project: Project, target: string): Anchor {
+export function markingHeldBack(anchor: Anchor, project: Project, target?: string): Anchor {
   const mark = (finding: Finding): Finding => {
-    const { file = target } = finding;
-    return file !== target && isHeldBack(project.config, file)
-      ? { ...finding, heldBack: true }
-      : finding;
+    const { file } = finding;
+    const isHidden = file !== undefined && file !== target && isHeldBack(project.config, file);
+    return isHidden ? { ...finding, heldBack: true } : finding;
   };
   return {
     id: anchor.id,

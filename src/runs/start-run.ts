@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { Anchor } from '../anchors/anchor';
 import { openSources } from '../anchors/grounding/open-sources';
-import { markingHeldBack } from '../anchors/marking-held-back';
 import { defaultFraming, loadFraming } from '../critics/framings';
 import { checkCritic, type Critic } from '../critics/review';
 import { runCycle } from '../cycle/loop';
@@ -37,12 +36,7 @@ export async function startRun(request: RunRequest, observer: Observer): Promise
       observer.onNotice?.(`Lessons are not available. ${messageOf(error)}`);
     };
     const lessonsFor = await lessonsOf(project, plan.header, anchors).catch(doWithout);
-    const discreet = anchors.map((anchor) => markingHeldBack(anchor, project, request.path));
-    const run = await runCycle(
-      { ...plan, anchors: discreet, lessonsFor },
-      observer.signal,
-      listener,
-    );
+    const run = await runCycle({ ...plan, anchors, lessonsFor }, observer.signal, listener);
     await learnFrom(project, run).catch(doWithout);
     return { run, trace };
   });

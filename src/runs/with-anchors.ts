@@ -20,7 +20,11 @@ export async function withAnchors<T>(
       scratch,
       sources: sources.map((source) => resolve(project.root, source)),
     });
-    return await use(anchors);
+    if (project.config.tests.heldBack.length === 0) return await use(anchors);
+    const { markingHeldBack } = await import('../anchors/marking-held-back');
+    // The target of a cycle cannot be held back from its own run.
+    const target = subject.purpose === 'cycle' ? subject.targets[0] : undefined;
+    return await use(anchors.map((anchor) => markingHeldBack(anchor, project, target)));
   } finally {
     await disposeAnchors(anchors).finally(() => scratch.dispose());
   }

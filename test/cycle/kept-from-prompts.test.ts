@@ -1,8 +1,10 @@
 import { expect, it } from 'vitest';
+import { runCheckTool } from '../../src/agents/check-tool';
 import { loadLessons } from '../../src/lessons/lessons';
 import { openProject } from '../../src/workspace/project';
 import { cycle, noteProject, rightNote, sumProject, sumWith } from '../support/cycle';
 import { fenced } from '../support/model-server';
+import { makeProject } from '../support/project';
 
 it('ends as overfitting on a held-back test, which no prompt or lesson has seen', async () => {
   const files = {
@@ -28,4 +30,19 @@ it('keeps an excluded item out of the passages of a retry', async () => {
   const { prompts } = await cycle(files, 'note.md', { generator: [fenced(rightNote)] });
   expect(prompts('generator')[0]).toContain('12 November 2019');
   expect(prompts('generator')[0]).not.toContain('goats');
+});
+
+it('does not quote a held-back file to an agent, whichever anchor objects to it', async () => {
+  const config = {
+    tests: { enabled: false, heldBack: ['secret.test.js'] },
+    rules: [{ files: ['*.js'], forbidden: ['sum\\(.*'] }],
+  };
+  const root = makeProject({
+    'falsepass.json': JSON.stringify(config),
+    'secret.test.js': 'sum(4000, 321);\n',
+  });
+  const setting = { project: await openProject(root), trusted: false };
+  const result = await runCheckTool({}, setting, new AbortController().signal);
+  expect(result.verdict).toBe('fail');
+  expect(JSON.stringify(result)).not.toContain('4000, 321');
 });
