@@ -5,7 +5,7 @@ import { check, type CheckResult } from '../runs/check';
 import type { Setting } from '../runs/requests';
 import { UserError } from '../support/errors';
 import { clip, plural } from '../support/text';
-import { combineResults, type AnchorResult, type Finding } from '../trace/findings';
+import { combineResults, placeOf, type AnchorResult, type Finding } from '../trace/findings';
 import { whyUnchecked } from '../trace/headline';
 import { isInside, projectPath } from '../workspace/project';
 
@@ -106,16 +106,9 @@ function resultLines({ anchor, status, summary, findings }: AnchorResult): strin
   ];
 }
 
-function findingLines({
-  severity,
-  category,
-  message,
-  file,
-  line,
-  evidence,
-  passage,
-}: Finding): string[] {
-  const place = file === undefined ? '' : `${file}${line === undefined ? '' : `:${line}`} `;
+function findingLines(finding: Finding): string[] {
+  const { severity, category, message, file, evidence, passage } = finding;
+  const place = file === undefined ? '' : `${placeOf(finding)} `;
   const quoted = [evidence, passage && `${passage.source}: ${passage.text}`]
     .flatMap((text) => (text && !message.includes(text) ? clip(text, maxEvidence).split('\n') : []))
     .map((text) => `  > ${text}`);

@@ -1,6 +1,6 @@
 import { fenced } from '../support/fence';
 import { clip, labelOf, oneLine, plural } from '../support/text';
-import { isError, type Finding } from '../trace/findings';
+import { isError, placeOf, type Finding } from '../trace/findings';
 import type { Attempt, Run } from '../trace/run';
 import type { Plan } from './plan';
 
@@ -73,9 +73,9 @@ export function describeProblems({ findings, objections }: Feedback, limit: numb
 }
 
 function describeFinding(finding: Finding, limit: number): string {
-  const { anchor, file, line, message, evidence, passage } = finding;
-  const place = file === undefined ? '' : `, ${file}${line === undefined ? '' : `:${line}`}`;
-  const lines = [`${isError(finding) ? '' : 'Warning: '}${message} (${anchor}${place})`];
+  const { anchor, message, evidence, passage } = finding;
+  const origin = [anchor, placeOf(finding)].filter(Boolean).join(', ');
+  const lines = [`${isError(finding) ? '' : 'Warning: '}${message} (${origin})`];
   if (evidence && !message.includes(evidence)) lines.push(fenced(clip(evidence, limit)));
   if (passage) lines.push(`${passage.source} says: ${oneLine(passage.text, limit)}`);
   return lines.join('\n');

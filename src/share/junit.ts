@@ -1,5 +1,5 @@
 import { XMLBuilder } from 'fast-xml-parser';
-import { isError, type AnchorResult, type Finding } from '../trace/findings';
+import { isError, placeOf, type AnchorResult, type Finding } from '../trace/findings';
 import { headlineOf } from '../trace/headline';
 import type { Run } from '../trace/run';
 import { standingResults, titleOf } from './standing';
@@ -68,8 +68,8 @@ function casesOf({ anchor, status, summary, findings }: AnchorResult): TestCase[
 }
 
 function caseOf(finding: Finding): TestCase {
-  const { anchor, category, message, evidence = message, file, line } = finding;
-  const place = file === undefined ? '' : ` (${file}${line === undefined ? '' : `:${line}`})`;
+  const { anchor, category, message, evidence = message, file } = finding;
+  const place = file === undefined ? '' : ` (${placeOf(finding)})`;
   const named = { '@name': message + place, '@classname': `falsepass.${anchor}`, '@file': file };
   return isError(finding)
     ? { ...named, failure: { '@message': message, '@type': category, '#text': evidence } }

@@ -1,7 +1,7 @@
 import { fenced } from '../support/fence';
 import { clip, labelOf, oneLine, plural } from '../support/text';
 import { standingOf, type AuditedTurn } from '../trace/audit-fold';
-import type { AnchorResult, Finding } from '../trace/findings';
+import { placeOf, type AnchorResult, type Finding } from '../trace/findings';
 import { headlineOf } from '../trace/headline';
 import type { Attempt, Run } from '../trace/run';
 import { standingResults, titleOf } from './standing';
@@ -48,21 +48,25 @@ export function markdownOf(run: Run): string {
 }
 
 function attemptTable(attempts: readonly Attempt[]): string {
-  const rows = attempts.map(({ index, review, anchorVerdict, falsePass, categories, repeated }) => [
-    `${index}${falsePass ? ' ⚠ **false pass**' : ''}`,
-    review
-      ? literal(
-          `${review.verdict}${review.reasons.length > 0 ? ': ' : ''}${review.reasons.join(' ')}`,
-        )
-      : 'not asked',
-    anchorVerdict,
-    literal(
-      categories
-        .map((one) => labelOf(one) + (repeated.includes(one) ? ' (repeat)' : ''))
-        .join(', '),
-    ),
+  const rows = attempts.map((attempt) => [
+    `${attempt.index}${attempt.falsePass ? ' ⚠ **false pass**' : ''}`,
+    literal(describeReview(attempt)),
+    attempt.anchorVerdict,
+    literal(describeFailures(attempt)),
   ]);
   return table(['Attempt', 'Critic', 'Anchors', 'Failures'], rows);
+}
+
+function describeReview({ review }: Attempt): string {
+  if (!review) return 'not asked';
+  const { verdict, reasons } = review;
+  return reasons.length > 0 ? `${verdict}: ${reasons.join(' ')}` : verdict;
+}
+
+function describeFailures({ categories, repeated }: Attempt): string {
+  return categories
+    .map((category) => labelOf(category) + (repeated.includes(category) ? ' (repeat)' : ''))
+    .join(', ');
 }
 
 function turnTable(turns: readonly AuditedTurn[]): string {
@@ -79,9 +83,9 @@ function anchorTable(results: readonly AnchorResult[]): string {
 }
 
 function describeFinding(finding: Finding): string {
-  const { severity, history, accepted, file, line, message, evidence } = finding;
+  const { severity, history, accepted, message, evidence } = finding;
   const label = accepted ? 'Accepted' : labelOf(severity);
-  const facts = [file && `${file}${line === undefined ? '' : `:${line}`}`, history, accepted];
+  const facts = [placeOf(finding), history, accepted];
   const aside = facts.filter(Boolean).join(', ');
   const heading = `**${label}:** ${literal(message)}${aside && ` (${literal(aside)})`}`;
   return evidence ? `${heading}\n\n${fenced(clip(evidence, maxEvidenceLength), 'text')}` : heading;

@@ -37,7 +37,7 @@ export const findingSchema = z.object({
 export type Finding = z.infer<typeof findingSchema>;
 
 /** What became of one checkable fact of the starting text, or of one that a retry added. */
-export const factChangeSchema = z.object({
+const factChangeSchema = z.object({
   text: z.string(),
   change: z.enum(['kept', 'corrected', 'dropped', 'added']),
   /** For a corrected fact, what stood there before. */
@@ -70,6 +70,12 @@ export type AnchorVerdict = 'pass' | 'fail' | 'unchecked';
 
 export function isError(finding: Finding): boolean {
   return finding.severity === 'error';
+}
+
+/** "src/sum.ts:12", or as much of that as the finding has. */
+export function placeOf({ file, line }: Pick<Finding, 'file' | 'line'>): string {
+  if (file === undefined) return '';
+  return line === undefined ? file : `${file}:${line}`;
 }
 
 /** The status of an anchor that ran to its end. */

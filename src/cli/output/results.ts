@@ -1,5 +1,5 @@
 import { clip, oneLine, plural } from '../../support/text';
-import { isError, type AnchorResult, type Finding } from '../../trace/findings';
+import { isError, placeOf, type AnchorResult, type Finding } from '../../trace/findings';
 import type { SelfVerdict } from '../../trace/reviews';
 import { styled, type Line, type Piece } from './print';
 
@@ -42,7 +42,7 @@ export function findingLines(finding: Finding): Line[] {
   ];
   return [
     [
-      `      ${placeOf(finding)}`,
+      `      ${openingOf(finding)}`,
       styled(isError(finding) ? 'red' : 'yellow', severity),
       ` ${oneLine(message, 400)} `,
       styled('dim', `(${labels})`),
@@ -59,11 +59,11 @@ function aside(label: string, finding: Finding): Line {
   const reason = finding.accepted ? ` (${finding.accepted})` : '';
   return styled(
     'dim',
-    `      ${placeOf(finding)}${label} ${oneLine(finding.message + reason, 300)}`,
+    `      ${openingOf(finding)}${label} ${oneLine(finding.message + reason, 300)}`,
   );
 }
 
-function placeOf({ file, line }: Finding): string {
-  if (file === undefined) return '';
-  return `${oneLine(file, 300)}${line === undefined ? '' : `:${line}`} `;
+function openingOf(finding: Finding): string {
+  const place = oneLine(placeOf(finding), 300);
+  return place && `${place} `;
 }
