@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createTwoFilesPatch } from 'diff';
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import type { JSONPath } from 'jsonc-parser';
 import * as z from 'zod';
 import { describeIssues, UserError } from '../../support/errors';
-import { LineIndex } from '../../support/text';
+import { readJsonc, withField } from '../../support/jsonc';
 import { readOrStartFile } from '../../workspace/edit-file';
 import type { TextFile } from '../../workspace/text-file';
 import { hookAgents, type AgentId } from './agents';
@@ -29,8 +29,6 @@ const entrySchema = commandSchema.extend({ hooks: z.array(commandSchema).optiona
 const entriesSchema = z.array(entrySchema).optional();
 const settingsSchema = z.looseObject({ hooks: z.record(z.string(), z.unknown()).optional() });
 
-type Path = (string | number)[];
-
 /** Works out the merged settings, keeping their comments and layout. Nothing is written. */
 export async function planInstallation(installation: Installation): Promise<SettingsChange> {
   const { command, timeoutSeconds } = installation;
@@ -42,16 +40,16 @@ export async function planInstallation(installation: Installation): Promise<Sett
   const settings = checked(settingsSchema, parseSettings(text, path), path);
 
   for (const [key, value] of Object.entries(agent.required ?? {})) {
-    if (!(key in settings)) text = withValue(text, [key], value);
+    if (!(key in settings)) text = withField(text, [key], value);
   }
   for (const event of agent.events) {
     const entries = checked(entriesSchema, settings.hooks?.[event], path) ?? [];
     const ours = findHook(entries, command);
     if (!ours) {
-      text = withValue(text, ['hooks', event, -1], agent.entry(command, timeout));
+      text = withField(text, ['hooks', event, -1], agent.entry(command, timeout));
     } else if (ours.command !== command) {
-      text = withValue(text, ['hooks', event, ...ours.path, 'command'], command);
-      text = withValue(text, ['hooks', event, ...ours.path, 'timeout'], timeout);
+      text = withField(text, ['hooks', event, ...ours.path, 'command'], command);
+      text = withField(text, ['hooks', event, ...ours.path, 'timeout'], timeout);
     }
   }
   const patch = text === before ? '' : createTwoFilesPatch(path, path, before, text);
@@ -66,13 +64,10 @@ function settingsPath({ agent, root }: Installation): string {
 }
 
 function parseSettings(text: string, path: string): unknown {
-  const errors: ParseError[] = [];
-  const settings: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (!first) return settings;
-  const place = `line ${new LineIndex(text).lineAt(first.offset)}`;
+  const { value, error } = readJsonc(text);
+  if (!error) return value;
   throw new UserError(
-    `${path} is not valid JSON (${printParseErrorCode(first.error)}, ${place}), so it was left alone.`,
+    `${path} is not valid JSON (${error.problem}, line ${error.line}), so it was left alone.`,
   );
 }
 
@@ -87,7 +82,7 @@ function checked<Value>(schema: z.ZodType<Value>, value: unknown, path: string):
 function findHook(
   entries: readonly z.infer<typeof entrySchema>[],
   wanted: string,
-): { path: Path; command?: string } | undefined {
+): { path: JSONPath; command?: string } | undefined {
   const launcher = wanted.slice(0, wanted.lastIndexOf(' hook') + ' hook'.length);
   return entries
     .flatMap((entry, index) => [
@@ -101,11 +96,4 @@ function findHook(
       ({ command = '' }) =>
         command.startsWith(launcher) || /falsepass\S{0,200} hook\b/i.test(command),
     );
-}
-
-function withValue(text: string, path: Path, value: unknown): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const insertSpaces = !indent.includes('\t');
-  const formattingOptions = { insertSpaces, tabSize: insertSpaces ? indent.length : 4 };
-  return applyEdits(text, modify(text, path, value, { formattingOptions }));
 }

@@ -1,10 +1,10 @@
-import { parse, type ParseError } from 'jsonc-parser';
 import * as z from 'zod';
 import { UserError } from '../../support/errors';
+import { readJsonc } from '../../support/jsonc';
 import { clip, LineIndex, oneLine } from '../../support/text';
 import { withinDeadline } from '../../support/user-pattern';
 import type { Finding } from '../../trace/findings';
-import type { RuleSet } from '../../workspace/config/rules';
+import type { PatternRule, RuleSet } from '../../workspace/config/rules';
 import { languageOf } from '../../workspace/language';
 import { asOnDisk, readThrough, type Overlay } from '../../workspace/overlay';
 import { isInside } from '../../workspace/project';
@@ -13,7 +13,7 @@ import type { Breach } from './breach';
 import { ExclusionList } from './exclusion/exclusion-list';
 import { parseItemFile } from './exclusion/item-file';
 import { checkLength } from './length';
-import { checkForbidden, checkRequired, compileRule } from './patterns';
+import { checkForbidden, checkRequired, compileRule, type Pattern } from './patterns';
 
 interface Check {
   /** As a summary or an error names it. */
@@ -42,30 +42,11 @@ export async function loadRules(set: RuleSet, root: string, state = asOnDisk): P
   const items = [...exclude, ...listed.flat()];
   const exclusions = new ExclusionList(items);
 
-  const checks: Check[] = [];
-  if (set.schema !== undefined) {
-    const { compileSchema } = await import('./json-schema');
-    const schema =
-      typeof set.schema === 'string' ? await readSchema(root, state, set.schema) : set.schema;
-    const name = 'The JSON Schema';
-    checks.push({
-      name,
-      run: withinDeadline(
-        deadlineMs * 5,
-        () => name,
-        () => compileSchema(schema),
-      ),
-    });
-  }
-  for (const [rules, check] of [
-    [required, checkRequired],
-    [forbidden, checkForbidden],
-  ] as const) {
-    for (const pattern of rules.map(compileRule)) {
-      const name = `The pattern /${pattern.regex.source}/`;
-      checks.push({ name, run: (text) => check(text, pattern) });
-    }
-  }
+  const checks = [
+    ...(set.schema === undefined ? [] : [await schemaCheck(set.schema, root, state)]),
+    ...required.map((rule) => patternCheck(rule, checkRequired)),
+    ...forbidden.map((rule) => patternCheck(rule, checkForbidden)),
+  ];
   if (length && Object.values(length).some((bounds) => Object.keys(bounds).length > 0)) {
     checks.push({ name: 'Counting the length', run: (text) => checkLength(text, length) });
   }
@@ -73,6 +54,26 @@ export async function loadRules(set: RuleSet, root: string, state = asOnDisk): P
     checks.push({ name: 'The exclusion list', run: (text) => exclusions.check(text) });
   }
   return { count: checks.length, exclusions, check: (text, file) => apply(checks, text, file) };
+}
+
+async function schemaCheck(
+  setting: NonNullable<RuleSet['schema']>,
+  root: string,
+  state: Overlay,
+): Promise<Check> {
+  const { compileSchema } = await import('./json-schema');
+  const schema = typeof setting === 'string' ? await readSchema(root, state, setting) : setting;
+  const name = 'The JSON Schema';
+  const compile = (): Check['run'] => compileSchema(schema);
+  return { name, run: withinDeadline(deadlineMs * 5, () => name, compile) };
+}
+
+function patternCheck(
+  rule: PatternRule,
+  check: (text: string, pattern: Pattern) => Breach[],
+): Check {
+  const pattern = compileRule(rule);
+  return { name: `The pattern /${pattern.regex.source}/`, run: (text) => check(text, pattern) };
 }
 
 function apply(checks: readonly Check[], text: string, file?: string): Finding[] {
@@ -117,10 +118,8 @@ async function readSchema(
   state: Overlay,
   path: string,
 ): Promise<Record<string, unknown>> {
-  const errors: ParseError[] = [];
-  const text = await readRuleFile(root, state, path);
-  const json: unknown = parse(text, errors, { allowTrailingComma: true });
-  const schema = z.record(z.string(), z.unknown()).safeParse(json);
-  if (errors.length > 0 || !schema.success) throw new UserError(`${path} is not a JSON Schema.`);
+  const { value, error } = readJsonc(await readRuleFile(root, state, path));
+  const schema = z.record(z.string(), z.unknown()).safeParse(value);
+  if (error || !schema.success) throw new UserError(`${path} is not a JSON Schema.`);
   return schema.data;
 }

@@ -1,8 +1,9 @@
 import OpenAI, { APIError } from 'openai';
+import { parseJson } from '../../support/json-lines';
 import type { Endpoint } from '../endpoint';
 import { textUpTo } from './body';
 import type { ChatBody } from './dialect';
-import { Failure, networkFailure, parseJson, rejection } from './failure';
+import { Failure, networkFailure, rejection } from './failure';
 
 const maxErrorCharacters = 64_000;
 const maxJsonCharacters = 16_000_000;
@@ -10,14 +11,11 @@ const maxJsonCharacters = 16_000_000;
 /** Requests to one server. Each rejects with a `Failure`, and none is retried here. */
 export class Client {
   private readonly openai: OpenAI;
-  private readonly headers: Record<string, string> = { 'content-type': 'application/json' };
+  private readonly headers: Record<string, string>;
 
   constructor({ baseUrl, query, apiKey, preset }: Endpoint) {
-    if (apiKey)
-      Object.assign(
-        this.headers,
-        preset.keyHeaders?.(apiKey) ?? { authorization: `Bearer ${apiKey}` },
-      );
+    const { keyHeaders = asBearer } = preset;
+    this.headers = { 'content-type': 'application/json', ...(apiKey && keyHeaders(apiKey)) };
     this.openai = new OpenAI({
       baseURL: baseUrl,
       defaultQuery: query,
@@ -57,6 +55,10 @@ export class Client {
       { status: status === 304 || status > 599 ? 502 : status, headers },
     );
   }
+}
+
+function asBearer(key: string): Record<string, string> {
+  return { authorization: `Bearer ${key}` };
 }
 
 async function orFailure(request: Promise<Response>): Promise<Response> {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { parseJson } from '../../support/json-lines';
 import type { Reply } from '../../trace/events';
-import { Failure, parseJson, rejection } from './failure';
+import { Failure, rejection } from './failure';
 
 const optionalText = z.string().nullish().catch(undefined);
 const tokenCount = z.number().nonnegative().nullish().catch(undefined);

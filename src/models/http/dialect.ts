@@ -111,7 +111,7 @@ export function fallbacksFor(failure: Failure, sent: ChatBody): Partial<Dialect>
   // llama.cpp reports a chat template's objection, and a schema it cannot use, as its own fault.
   const isTemplateFault = status === 500 && failure.mentions(/not supported|jinja|schema|grammar/i);
   if (status !== 400 && status !== 422 && !isTemplateFault) return [];
-  return fallbacks.flatMap(({ complaint, change }) => {
-    return (failure.mentions(complaint) && change(sent)) || [];
-  });
+  return fallbacks.flatMap(
+    ({ complaint, change }) => (failure.mentions(complaint) && change(sent)) || [],
+  );
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { codeOf, messageOf } from '../../support/errors';
+import { parseJson } from '../../support/json-lines';
 
 export interface FailureFacts {
   /** `rejected`: the server reported an error. `broken`: it answered, but not with a whole reply. */
@@ -41,14 +42,6 @@ const errorSchema = z.object({
   metadata: z.object({ raw: z.string() }).optional().catch(undefined),
 });
 const wrapperSchema = z.object({ error: z.unknown().optional(), detail: z.unknown().optional() });
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Reads an error in any server's shape. Inside an HTTP 200 there is no `response` to go by. */
 export function rejection(body: string, response?: { status: number; headers: Headers }): Failure {

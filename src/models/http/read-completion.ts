@@ -1,7 +1,8 @@
 import { createParser } from 'eventsource-parser';
+import { parseJson } from '../../support/json-lines';
 import { piecesOf } from './body';
 import { Completion } from './completion';
-import { Failure, parseJson, rejection } from './failure';
+import { Failure, rejection } from './failure';
 import type { Watchdog } from './watchdog';
 
 interface Reading {

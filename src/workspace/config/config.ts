@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import * as z from 'zod';
 import { describeIssues, UserError } from '../../support/errors';
-import { LineIndex } from '../../support/text';
+import { readJsonc } from '../../support/jsonc';
 import { readTextFile } from '../text-file';
 import { cycleSettings } from './cycle';
 import { groundingSettings } from './grounding';
@@ -42,17 +41,14 @@ export async function loadConfig(root: string): Promise<Config> {
   return parseConfig(existsSync(path) ? (await readTextFile(path)).text : '');
 }
 
-/** Comments and trailing commas are allowed, as in `tsconfig.json`. */
 export function parseConfig(text: string): Config {
-  const errors: ParseError[] = [];
-  const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [error] = errors;
+  const { value = {}, error } = readJsonc(text);
   if (error) {
-    const line = new LineIndex(text).lineAt(error.offset);
-    const problem = printParseErrorCode(error.error);
-    throw new UserError(`${configFileName}, line ${line}: not valid JSON (${problem}).`);
+    throw new UserError(
+      `${configFileName}, line ${error.line}: not valid JSON (${error.problem}).`,
+    );
   }
-  const config = configSchema.safeParse(json === undefined ? {} : json);
+  const config = configSchema.safeParse(value);
   if (!config.success) throw new UserError(`${configFileName}: ${describeIssues(config.error)}.`);
   return config.data;
 }

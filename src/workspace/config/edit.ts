@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { applyEdits, modify, type JSONPath } from 'jsonc-parser';
+import type { JSONPath } from 'jsonc-parser';
+import { withField } from '../../support/jsonc';
 import { readOrStartFile, writeTextFile } from '../edit-file';
 import { configFileName } from './config';
 
@@ -7,8 +8,5 @@ import { configFileName } from './config';
 export async function setConfigField(root: string, field: JSONPath, value: unknown): Promise<void> {
   const path = join(root, configFileName);
   const { text, encoding } = await readOrStartFile(path, '{}\n');
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
-  const edits = modify(text, field, value, { formattingOptions });
-  await writeTextFile(path, { text: applyEdits(text, edits), encoding });
+  await writeTextFile(path, { text: withField(text, field, value), encoding });
 }
