@@ -1,4 +1,5 @@
 import { messageOf } from '../support/errors';
+import { allWhenSettled } from '../support/settle';
 import type { AnchorResult } from '../trace/findings';
 import { kindOf } from '../workspace/language';
 import type { Overlay } from '../workspace/overlay';
@@ -44,5 +45,5 @@ export async function runAnchor(
 }
 
 export async function disposeAnchors(anchors: readonly Anchor[]): Promise<void> {
-  await Promise.all(anchors.map(async (anchor) => anchor.dispose?.()));
+  await allWhenSettled(anchors.map(async (anchor) => anchor.dispose?.()));
 }

@@ -1,3 +1,5 @@
+import { groupBy } from '../support/group-by';
+
 /**
  * Matches the failures of the start to present ones, one to one, and returns those left over on
  * each side. `identities` go from the surest sign that two are the same failure to the weakest.
@@ -10,12 +12,7 @@ export function pairUp<T>(
   const added = new Set(after);
   const gone = new Set(before);
   for (const identify of identities) {
-    const waiting = new Map<string, T[]>();
-    for (const failure of gone) {
-      const alike = waiting.get(identify(failure)) ?? [];
-      alike.push(failure);
-      waiting.set(identify(failure), alike);
-    }
+    const waiting = groupBy(gone, identify);
     for (const failure of added) {
       const match = waiting.get(identify(failure))?.pop();
       if (match === undefined) continue;

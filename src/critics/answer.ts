@@ -71,12 +71,8 @@ export function readAnswer(reply: string): Answer {
 function readPlainAnswer(reply: string): Answer {
   const lines = reply.split('\n');
   const verdicts = lines.map((line) => {
-    const words =
-      line
-        .toLowerCase()
-        .match(/\p{L}+/gu)
-        ?.join(' ') ?? '';
-    return /^(?:final )?verdict (pass|fail)$/.exec(words)?.[1];
+    const words = line.toLowerCase().match(/\p{L}+/gu) ?? [];
+    return /^(?:final )?verdict (pass|fail)$/.exec(words.join(' '))?.[1];
   });
   const verdict = verdictSchema.safeParse(verdicts.findLast(Boolean)).data;
   const prose = lines.filter((_line, index) => !verdicts[index]).join(' ');

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { checkTemplate } from '../support/prompt-template';
-import { independenceLevels } from '../trace/reviews';
+import { independenceLevels, rankOf } from '../trace/reviews';
 import { loadTemplate, templateNames, type Template } from '../workspace/templates';
 
 export const criterionSchema = z.strictObject({
@@ -46,6 +46,5 @@ export async function loadFraming(root: string, name: string): Promise<Framing> 
 export async function listFramings(root: string): Promise<Framing[]> {
   const names = await templateNames(root, 'framings');
   const framings = await Promise.all(names.map((name) => loadFraming(root, name)));
-  const rankOf = ({ independence }: Framing): number => independenceLevels.indexOf(independence);
-  return framings.sort((a, b) => rankOf(a) - rankOf(b));
+  return framings.sort((a, b) => rankOf(a.independence) - rankOf(b.independence));
 }

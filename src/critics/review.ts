@@ -1,10 +1,11 @@
-import { estimateTokens, type Model, type ModelRequest } from '../models/model';
+import { estimatePrompt, type Model, type ModelRequest } from '../models/model';
 import { UserError } from '../support/errors';
 import { fenced } from '../support/fence';
 import { fillTemplate } from '../support/prompt-template';
+import { allWhenSettled } from '../support/settle';
 import type { Message, Reply } from '../trace/events';
 import type { Passage } from '../trace/findings';
-import { independenceLevels, type Independence, type Review } from '../trace/reviews';
+import { rankOf, type Independence, type Review } from '../trace/reviews';
 import { readAnswer, type Answer } from './answer';
 import { answerFormOf } from './answer-forms';
 import type { Framing, framingVariables } from './framings';
@@ -64,7 +65,6 @@ export async function reviewDraft(draft: Draft, critic: Critic, ask: Ask): Promi
 /** Asking another model is worth more than any wording, so it raises a framing's own level. */
 export function independenceOf({ framing, model }: Critic, author?: string): Independence {
   const isOther = author !== undefined && author !== model.id;
-  const rankOf = (level: Independence): number => independenceLevels.indexOf(level);
   const isRaised = isOther && rankOf(framing.independence) < rankOf('other-model');
   return isRaised ? 'other-model' : framing.independence;
 }
@@ -73,7 +73,7 @@ async function rule(draft: Draft, critic: Critic, ask: Ask): Promise<Omit<Review
   const { framing, model } = critic;
   const { instructions, jsonSchema, maxOutputTokens } = answerFormOf(framing, draft.text);
   const messages = messagesOf(draft, critic, instructions);
-  const promptTokens = estimateTokens(messages.map(({ content }) => content).join(''));
+  const promptTokens = estimatePrompt(messages);
 
   const answerFrom = async (judge: Model): Promise<Answer> => {
     const room = Math.max(judge.contextTokens - promptTokens, 256);
@@ -86,8 +86,7 @@ async function rule(draft: Draft, critic: Critic, ask: Ask): Promise<Omit<Review
     const rulings = modelsOf(critic).map(async (judge) =>
       judgementsOf(judge.id, await answerFrom(judge), framing.criteria),
     );
-    await Promise.allSettled(rulings);
-    return panelRuling((await Promise.all(rulings)).flat());
+    return panelRuling((await allWhenSettled(rulings)).flat());
   }
   const answer = await answerFrom(model);
   if (framing.answer === 'quotes') return quotedRuling(answer, draft.findQuote);

@@ -38,7 +38,9 @@ function chooseLines(lines: string[], focus: readonly number[], limit: number): 
     }
   }
   // What room is left goes to the top of the file, where the imports are.
-  for (let index = 0; index < lines.length && show(index); index++);
+  for (const index of lines.keys()) {
+    if (!show(index)) break;
+  }
   return shown;
 }
 

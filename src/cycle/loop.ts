@@ -1,6 +1,7 @@
 import { runAnchor } from '../anchors/anchors';
 import { ModelError } from '../models/model';
 import { messageOf } from '../support/errors';
+import { allWhenSettled } from '../support/settle';
 import type { Message } from '../trace/events';
 import type { Run } from '../trace/run';
 import { critique } from './critique';
@@ -64,8 +65,7 @@ async function judge(
     const result = await runAnchor(anchor, plan.stateWith(text), signal);
     journal.record({ type: 'anchor-result', attempt, result });
   });
-  // All settle before any throws, so that no event can follow the end of the run.
-  await Promise.allSettled([review, ...checks]);
-  await Promise.all(checks);
+  // No event may follow the end of the run.
+  await allWhenSettled<unknown>([...checks, review]);
   return review;
 }

@@ -27,8 +27,7 @@ export function mergeEdits(
   let previous: Hunk | undefined;
   for (const hunk of [...ours, ...theirs].sort((a, b) => a.from - b.from || a.to - b.to)) {
     if (previous && isSame(previous, hunk)) continue;
-    if (previous && (hunk.from < previous.to || areRivalInsertions(previous, hunk)))
-      return undefined;
+    if (previous && collide(previous, hunk)) return undefined;
     merged.push(lines.slice(previous?.to ?? 0, hunk.from), hunk.lines);
     previous = hunk;
   }
@@ -45,7 +44,10 @@ function hunksOf(original: string[], changed: string[]): Hunk[] | undefined {
   let open: Hunk | undefined;
   for (const { added, removed, value } of changes) {
     if (added || removed) {
-      if (!open) hunks.push((open = { from: at, to: at, lines: [] }));
+      if (!open) {
+        open = { from: at, to: at, lines: [] };
+        hunks.push(open);
+      }
       if (added) open.lines = value;
       else open.to += value.length;
     } else {
@@ -60,6 +62,8 @@ function isSame(a: Hunk, b: Hunk): boolean {
   return a.from === b.from && a.to === b.to && a.lines.join('') === b.lines.join('');
 }
 
-function areRivalInsertions(a: Hunk, b: Hunk): boolean {
-  return a.from === a.to && b.from === b.to && a.from === b.from;
+/** They overlap, or both insert at one place, where nothing says which comes first. */
+function collide(first: Hunk, second: Hunk): boolean {
+  const areInsertions = first.from === first.to && second.from === second.to;
+  return second.from < first.to || (areInsertions && first.from === second.from);
 }

@@ -1,5 +1,5 @@
 import { describeSources } from '../critics/review';
-import { estimateTokens } from '../models/model';
+import { estimatePrompt, estimateTokens } from '../models/model';
 import { fenced } from '../support/fence';
 import { LineIndex } from '../support/text';
 import type { Message } from '../trace/events';
@@ -33,8 +33,7 @@ export function sharesOf(contextTokens: number, sample: string): Shares {
 }
 
 export function replyLimit(contextTokens: number, messages: readonly Message[]): number {
-  const used = estimateTokens(messages.map(({ content }) => content).join(''));
-  return Math.max(Math.min(contextTokens - used, maxReplyTokens), 256);
+  return Math.max(Math.min(contextTokens - estimatePrompt(messages), maxReplyTokens), 256);
 }
 
 /** The target as a prompt shows it. */

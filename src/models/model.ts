@@ -58,3 +58,7 @@ export class ModelError extends UserError {
 export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 3);
 }
+
+export function estimatePrompt(messages: readonly Message[]): number {
+  return messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
+}

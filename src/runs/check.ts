@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { runAnchor } from '../anchors/anchors';
 import { UserError } from '../support/errors';
+import { allWhenSettled } from '../support/settle';
 import {
   combineResults,
   type AnchorResult,
@@ -49,14 +50,13 @@ export async function checkAgainst(
   const targets = files.length > 0 ? files : changed;
   const subject = { targets, base, start: base?.files ?? unsaved, purpose: 'check' } as const;
 
-  const results = await withAnchors(request, subject, async (anchors) => {
+  const results = await withAnchors(request, subject, (anchors) => {
     const checks = anchors.map(async (anchor) => {
       const result = await runAnchor(anchor, unsaved, signal);
       onResult?.(result);
       return result;
     });
-    await Promise.allSettled(checks);
-    return Promise.all(checks);
+    return allWhenSettled(checks);
   });
   const findings = results.flatMap((result) => result.findings);
   return { verdict: combineResults(results), results, findings, base: base?.revision };

@@ -43,7 +43,7 @@ export const boundsSchema = z.object({
 });
 export type Bounds = z.infer<typeof boundsSchema>;
 
-export const targetSchema = z.object({
+const targetSchema = z.object({
   /** Relative to the project root, with forward slashes. */
   path: z.string(),
   language: z.string(),

@@ -140,10 +140,9 @@ function gapsOf(attempt?: Attempt): string[] {
   const tests = attempt?.results.find(({ anchor }) => anchor === 'tests');
   const warnings = attempt?.findings.filter((finding) => !isError(finding)) ?? [];
   const kinds = new Set(warnings.map(({ category }) => labelOf(category).toLowerCase()));
-  return [
-    ...(tests?.status === 'left-out' ? [tests.summary] : []),
-    ...(kinds.size > 0
-      ? [`It has ${plural(warnings.length, 'warning')} (${listOf([...kinds])}).`]
-      : []),
-  ];
+  const gaps = tests?.status === 'left-out' ? [tests.summary] : [];
+  if (kinds.size > 0) {
+    gaps.push(`It has ${plural(warnings.length, 'warning')} (${listOf([...kinds])}).`);
+  }
+  return gaps;
 }

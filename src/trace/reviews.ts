@@ -13,11 +13,15 @@ export const independenceLevels = [
 ] as const;
 export type Independence = (typeof independenceLevels)[number];
 
+export function rankOf(level: Independence): number {
+  return independenceLevels.indexOf(level);
+}
+
 export const selfVerdictSchema = z.enum(['pass', 'fail', 'unknown']);
 export type SelfVerdict = z.infer<typeof selfVerdictSchema>;
 
 /** A claim of the candidate, with the support that the critic offered for it. */
-export const quotedClaimSchema = z.object({
+const quotedClaimSchema = z.object({
   claim: z.string(),
   quote: z.string().optional(),
   /** `invented`: the critic's quotation is in none of the sources. */
@@ -27,7 +31,7 @@ export const quotedClaimSchema = z.object({
 export type QuotedClaim = z.infer<typeof quotedClaimSchema>;
 
 /** One judge's ruling on one criterion of a rubric. */
-export const judgementSchema = z.object({
+const judgementSchema = z.object({
   judge: z.string(),
   criterion: z.string(),
   verdict: selfVerdictSchema,

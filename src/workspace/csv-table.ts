@@ -49,12 +49,13 @@ export async function readCsvTable(
       rowStart = meta.cursor;
       // Joined files repeat their header, but one cell that reads like a column's name is data.
       const isRepeat = cells.every((cell, index) => columnName(cell) === header?.[index]);
-      if (isHeader(cells) && (!header || isRepeat || anyOf.length === 0))
+      if (isHeader(cells) && (!header || isRepeat || anyOf.length === 0)) {
         header = cells.map(columnName);
-      else if (header && cells.some((cell) => cell.trim() !== '')) {
+      } else if (header && cells.some((cell) => cell.trim() !== '')) {
         const problem = error?.message ?? strayCells(header, cells);
         if (problem) throw new UserError(`${path}, line ${line}: ${problem}.`);
         const named = header.map((name, index) => [name, cells[index] ?? ''] as const);
+        // Reversed, so that the first of two columns with one name wins.
         rows.push({ line, cells: Object.fromEntries(named.reverse()) });
       }
     },

@@ -111,8 +111,6 @@ export async function startModelServer(script: Script, routes: Record<string, un
   };
 }
 
-export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
-
 function describe(sent: unknown, url: string, headers: IncomingHttpHeaders): ChatRequest {
   const body = sent as { model: string; messages: { content: string }[] };
   const prompt = body.messages.map(({ content }) => content).join('\n\n');

@@ -1,5 +1,6 @@
 import type { FileHandle } from 'node:fs/promises';
 import * as z from 'zod';
+import type { Tensor } from './gguf';
 
 const entrySchema = z.object({
   dtype: z.literal('BF16'),
@@ -7,15 +8,8 @@ const entrySchema = z.object({
   data_offsets: z.tuple([z.int(), z.int()]),
 });
 
-export interface StoredTensor {
-  name: string;
-  /** Rows first. */
-  shape: number[];
-  read(): Promise<Float32Array>;
-}
-
 /** The tensors of a safetensors file of bfloat16 weights. Each is read only when asked for. */
-export async function listTensors(file: FileHandle): Promise<StoredTensor[]> {
+export async function listTensors(file: FileHandle): Promise<Tensor[]> {
   async function bytes(position: number, length: number): Promise<Buffer<ArrayBuffer>> {
     const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, position);
     if (bytesRead < length) throw new Error('The weights file is cut short.');

@@ -37,7 +37,7 @@ export function readJson(json: string, offset = 0): DataDocument | SyntaxProblem
   }
 }
 
-export function readYaml(text: string): DataDocument | SyntaxProblem {
+function readYaml(text: string): DataDocument | SyntaxProblem {
   const document = parseDocument(text, { prettyErrors: false });
   const [error] = document.errors;
   if (error) return { problem: error.message, span: { start: error.pos[0], end: error.pos[1] } };

@@ -1,6 +1,6 @@
 import type { Reply } from '../../trace/events';
 import type { Endpoint } from '../endpoint';
-import type { CallOptions, ModelRequest } from '../model';
+import { estimatePrompt, type CallOptions, type ModelRequest } from '../model';
 import { presets } from '../presets';
 import { backoffMs, pause } from './backoff';
 import { Client } from './client';
@@ -11,7 +11,7 @@ import { type ChatBody, chatBody, type Dialect, fallbacksFor, outputLimitOf } fr
 import { Failure } from './failure';
 import { readCompletion } from './read-completion';
 import { secretInReplies, StreamRedactor } from './redact';
-import { addUsage, estimatePrompt, toReply } from './reply';
+import { addUsage, toReply } from './reply';
 import { type Patience, Watchdog } from './watchdog';
 
 export interface ConnectionSettings {

@@ -1,12 +1,8 @@
 import type { Message, Reply, Usage } from '../../trace/events';
-import { estimateTokens } from '../model';
+import { estimatePrompt, estimateTokens } from '../model';
 import { splitThinking } from '../thinking';
 import type { Completion } from './completion';
 import { redact } from './redact';
-
-export function estimatePrompt(messages: readonly Message[]): number {
-  return messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
-}
 
 export function toReply(
   completion: Completion,

@@ -19,7 +19,7 @@ const boundsSchema = z
   })
   .refine(({ min = 0, max = Infinity }) => min <= max, 'min is above max');
 
-export const excludedItemSchema = z.union([
+const excludedItemSchema = z.union([
   z.string().trim().min(1),
   z.strictObject({
     text: z.string().trim().min(1).describe('The item, or a summary of it.'),
