@@ -1,10 +1,8 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import { codeServer, startEditor, type Editor } from '../test/e2e/support/editor';
 import type { Workbench } from '../test/e2e/support/workbench';
 import { fenced, startModelServer } from '../test/support/model-server';
+import { inFolder } from './folder';
 import { median, type Benchmark, type Figure } from './measure';
 
 const limitMs = 50;
@@ -32,7 +30,9 @@ export const benchmark: Benchmark = async () => {
   const editor = await startEditor();
   const results: Round[] = [];
   try {
-    while (results.length < rounds) results.push(await measure(editor));
+    while (results.length < rounds) {
+      results.push(await inFolder(files, (root) => measure(editor, root)));
+    }
   } finally {
     await editor.close();
   }
@@ -53,9 +53,7 @@ export const benchmark: Benchmark = async () => {
   ];
 };
 
-async function measure(editor: Editor): Promise<Round> {
-  const root = await mkdtemp(join(tmpdir(), 'bench-editor-'));
-  for (const [path, text] of Object.entries(files)) await writeFile(join(root, path), text);
+async function measure(editor: Editor, root: string): Promise<Round> {
   const { baseUrl, close } = await startModelServer({ generator: [fenced(fact)] });
   const settings = { 'falsepass.model': { provider: 'custom', model: 'scripted', baseUrl } };
   const window = await editor.openWindow({ open: root, settings });
@@ -82,7 +80,6 @@ async function measure(editor: Editor): Promise<Round> {
     return { activation, idle, firstCheck, firstCycle };
   } finally {
     await Promise.all([window.close(), close()]);
-    await rm(root, { recursive: true, force: true });
   }
 }
 

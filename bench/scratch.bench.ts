@@ -1,10 +1,10 @@
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openProject } from '../src/workspace/project';
 import { openScratch } from '../src/workspace/scratch';
-import { median, timeMs, type Benchmark } from './measure';
+import { inFolder } from './folder';
+import { median, timeMs, type Benchmark, type Figure } from './measure';
 
 const folders = 1000;
 const filesPerFolder = 50;
@@ -22,8 +22,9 @@ function writeRepository(root: string): void {
   writeFileSync(join(root, 'package.json'), '{}');
 }
 
-export const benchmark: Benchmark = async () => {
-  const parent = realpathSync(mkdtempSync(join(tmpdir(), 'falsepass-bench-')));
+export const benchmark: Benchmark = () => inFolder({}, measure);
+
+async function measure(parent: string): Promise<Figure[]> {
   const root = join(parent, 'project');
   writeRepository(root);
   const scratch = openScratch(await openProject(root));
@@ -54,6 +55,5 @@ export const benchmark: Benchmark = async () => {
     ];
   } finally {
     await scratch.dispose();
-    rmSync(parent, { recursive: true, force: true });
   }
-};
+}

@@ -1,5 +1,5 @@
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { availableParallelism, tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import * as z from 'zod';
@@ -9,6 +9,7 @@ import type { AnchorResult } from '../src/trace/findings';
 import { asOnDisk } from '../src/workspace/overlay';
 import { openProject } from '../src/workspace/project';
 import { openScratch } from '../src/workspace/scratch';
+import { inFolder } from './folder';
 import type { Benchmark } from './measure';
 
 const rowSchema = z.object({
@@ -24,13 +25,16 @@ type Row = z.infer<typeof rowSchema>;
 /** The labels were measured with the solution and its tests as one program, and this limit. */
 const settings = { tests: { command: 'python3 check.py', timeoutSeconds: 10 } };
 
-async function judge({ solution, tests }: Row): Promise<AnchorResult['status'] | undefined> {
-  const root = await mkdtemp(join(tmpdir(), 'falsepass-bench-'));
-  const program = 'exec(open("solution.py").read() + "\\n\\n" + open("tests.py").read())';
-  await writeFile(join(root, 'falsepass.json'), JSON.stringify(settings));
-  await writeFile(join(root, 'solution.py'), solution);
-  await writeFile(join(root, 'tests.py'), tests);
-  await writeFile(join(root, 'check.py'), program);
+function filesOf({ solution, tests }: Row): Record<string, string> {
+  return {
+    'falsepass.json': JSON.stringify(settings),
+    'solution.py': solution,
+    'tests.py': tests,
+    'check.py': 'exec(open("solution.py").read() + "\\n\\n" + open("tests.py").read())',
+  };
+}
+
+async function judge(root: string): Promise<AnchorResult['status'] | undefined> {
   const project = await openProject(root);
   const subject: Subject = {
     project,
@@ -46,7 +50,6 @@ async function judge({ solution, tests }: Row): Promise<AnchorResult['status'] |
     return (await anchor?.check(asOnDisk, new AbortController().signal))?.status;
   } finally {
     await subject.scratch.dispose();
-    await rm(root, { recursive: true });
   }
 }
 
@@ -59,7 +62,9 @@ export const benchmark: Benchmark = async ({ dataFolder }) => {
     .map((line) => rowSchema.parse(JSON.parse(line)));
   const inTurn = pLimit(availableParallelism());
   const judged = await Promise.all(
-    rows.map((row) => inTurn(async () => ({ ...row, status: await judge(row) }))),
+    rows.map((row) =>
+      inTurn(async () => ({ ...row, status: await inFolder(filesOf(row), judge) })),
+    ),
   );
 
   const differing = judged.filter(({ passes, status }) => status !== (passes ? 'pass' : 'fail'));

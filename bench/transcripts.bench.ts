@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdtemp, open, readdir, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { open, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
 import { packageFile } from '../src/support/package-file';
 import { auditTranscript } from '../src/transcripts/audit';
+import { inFolder } from './folder';
 import { median, percent, timeMs, type Benchmark, type Figure } from './measure';
 
 const transcriptBytes = 200 * 1024 * 1024;
@@ -69,10 +69,9 @@ async function accuracy(folder: string): Promise<Figure[]> {
   ];
 }
 
-async function streaming(name: string, piece: (round: number) => string): Promise<Figure[]> {
-  const folder = await mkdtemp(join(tmpdir(), 'falsepass-bench-'));
-  const path = join(folder, 'session.jsonl');
-  try {
+function streaming(name: string, piece: (round: number) => string): Promise<Figure[]> {
+  return inFolder({}, async (folder) => {
+    const path = join(folder, 'session.jsonl');
     const file = await open(path, 'w');
     for (let round = 0, size = 0; size < transcriptBytes; round++) {
       size += (await file.write(piece(round))).bytesWritten;
@@ -102,9 +101,7 @@ async function streaming(name: string, piece: (round: number) => string): Promis
         met: ratio <= 3,
       },
     ];
-  } finally {
-    await rm(folder, { recursive: true });
-  }
+  });
 }
 
 async function peakOfAudit(path: string): Promise<number> {

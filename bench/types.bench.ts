@@ -1,5 +1,4 @@
-import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { disposeAnchors } from '../src/anchors/anchors';
@@ -8,7 +7,8 @@ import { packageFile } from '../src/support/package-file';
 import { asOnDisk } from '../src/workspace/overlay';
 import { openProject } from '../src/workspace/project';
 import { openScratch } from '../src/workspace/scratch';
-import { median, medianMs, timeMs, type Benchmark } from './measure';
+import { inFolder } from './folder';
+import { median, medianMs, timeMs, type Benchmark, type Figure } from './measure';
 
 const fileCount = 250;
 const attempts = 9;
@@ -75,25 +75,22 @@ async function timeAttempts(root: string): Promise<number[]> {
   return times;
 }
 
-export const benchmark: Benchmark = async () => {
-  const root = await realpath(await mkdtemp(join(tmpdir(), 'falsepass-bench-')));
-  try {
-    await writeProject(root);
-    const tsc = [join(compiler, 'bin', 'tsc'), '--noEmit', '-p', root];
-    const cold = await medianMs(3, () => execa(process.execPath, tsc));
-    const times = await timeAttempts(root);
-    const against = (ms: number): string =>
-      `${(cold / ms).toFixed(1)}× (${Math.round(ms)} ms against ${Math.round(cold)} ms)`;
-    return [
-      {
-        name: `Warm check of a changed body against a cold TypeScript 5 tsc, ${fileCount} files`,
-        value: against(median(times)),
-        target: '≥ 20×',
-        met: cold / median(times) >= 20,
-      },
-      { name: 'The first such check of a run', value: against(times[0] ?? NaN) },
-    ];
-  } finally {
-    await rm(root, { recursive: true, force: true });
-  }
-};
+export const benchmark: Benchmark = () => inFolder({}, measure);
+
+async function measure(root: string): Promise<Figure[]> {
+  await writeProject(root);
+  const tsc = [join(compiler, 'bin', 'tsc'), '--noEmit', '-p', root];
+  const cold = await medianMs(3, () => execa(process.execPath, tsc));
+  const times = await timeAttempts(root);
+  const against = (ms: number): string =>
+    `${(cold / ms).toFixed(1)}× (${Math.round(ms)} ms against ${Math.round(cold)} ms)`;
+  return [
+    {
+      name: `Warm check of a changed body against a cold TypeScript 5 tsc, ${fileCount} files`,
+      value: against(median(times)),
+      target: '≥ 20×',
+      met: cold / median(times) >= 20,
+    },
+    { name: 'The first such check of a run', value: against(times[0] ?? NaN) },
+  ];
+}
