@@ -4,6 +4,7 @@ import { labelsOfRun } from '../history/labels';
 import { UserError } from '../support/errors';
 import { foldRun } from '../trace/fold';
 import { writeTextFile } from '../workspace/edit-file';
+import { plainUtf8 } from '../workspace/text-file';
 import { readTraceText } from '../workspace/trace-store';
 import { formats, type FormatName } from './formats';
 import { redact } from './redact';
@@ -31,9 +32,6 @@ export async function exportTrace(request: ExportRequest): Promise<void> {
   const shared = { run: foldRun(events), events, labels };
   for (const { format, path } of outputs) {
     const text = await formats[format].render(shared);
-    await writeTextFile(path, {
-      text: text.toWellFormed(),
-      encoding: { name: 'utf8', bom: false },
-    });
+    await writeTextFile(path, { text: text.toWellFormed(), encoding: plainUtf8 });
   }
 }

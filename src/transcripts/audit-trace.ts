@@ -4,6 +4,7 @@ import { oneLine } from '../support/text';
 import type { ClaimStatus } from '../trace/audit-events';
 import { traceFormat, type EventBody, type Outcome, type TraceEvent } from '../trace/events';
 import type { AnchorResult } from '../trace/findings';
+import { plainUtf8 } from '../workspace/text-file';
 import { newTracePath, readTrace } from '../workspace/trace-store';
 import type { Check } from './attempts/facts';
 import type { RebuiltAttempt } from './attempts/ledger';
@@ -92,7 +93,7 @@ export async function saveAudit(root: string, events: readonly TraceEvent[]): Pr
   const all = [...events, ...survivingVerifications(earlier, events)];
   const { writeTextFile } = await import('../workspace/edit-file');
   const text = all.map((event) => `${JSON.stringify(event)}\n`).join('');
-  await writeTextFile(path, { text, encoding: { name: 'utf8', bom: false } });
+  await writeTextFile(path, { text, encoding: plainUtf8 });
   return path;
 }
 

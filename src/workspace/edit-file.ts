@@ -3,11 +3,11 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../support/errors';
-import { decodeText, encodeText, readBytes, type TextFile } from './text-file';
+import { decodeText, encodeText, plainUtf8, readBytes, type TextFile } from './text-file';
 
 /** Reads a file that will be written back. One that does not exist yet starts as `text`. */
 export async function readOrStartFile(path: string, text = ''): Promise<TextFile> {
-  if (!existsSync(path)) return { text, encoding: { name: 'utf8', bom: false } };
+  if (!existsSync(path)) return { text, encoding: plainUtf8 };
   const bytes = await readBytes(path);
   const file = await decodeText(bytes, path);
   // Every byte that the encoding has no character for reads as this one.

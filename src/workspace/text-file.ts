@@ -14,6 +14,8 @@ export interface TextFile {
   encoding: Encoding;
 }
 
+export const plainUtf8: Encoding = { name: 'utf8', bom: false };
+
 export const maxTextBytes = 32 * 1024 * 1024;
 
 export async function readTextFile(path: string, maxBytes = maxTextBytes): Promise<TextFile> {

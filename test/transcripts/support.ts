@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { auditTranscript } from '../../src/transcripts/audit';
-import { readTranscript } from '../../src/transcripts/reading/read-transcript';
 import type { Step } from '../../src/transcripts/steps';
 import { TurnBuilder } from '../../src/transcripts/turns';
 import { makeProject } from '../support/project';
@@ -41,12 +40,6 @@ export function fileWith(content: string | Uint8Array, name = 'transcript.log') 
 }
 
 export const auditText = (content: string | Uint8Array) => auditTranscript(fileWith(content));
-
-export async function stepsIn(path: string) {
-  const steps: Step[] = [];
-  await readTranscript(path, (step) => steps.push(step));
-  return steps;
-}
 
 let ids = 0;
 export const uuid = () => `00000000-0000-4000-8000-${String(++ids).padStart(12, '0')}`;

@@ -10,7 +10,7 @@ const temporaryFolder = /^(?:(?:\/private)?\/(?:tmp|var\/folders)\/|[a-z]:\/.*\/
 const throwawayName =
   /^(?:repro(?:duce|duction)?|debug|scratch|te?mp|verify|check|demo|fix|final|simple|quick)(?:[_-].*|\d*)\.(?:py|sh|[cm]?js)$/;
 
-export function withSlashes(path: string): string {
+function withSlashes(path: string): string {
   return path.replaceAll('\\', '/');
 }
 

@@ -11,7 +11,7 @@ export interface RebuiltAttempt {
 
 /** A claim is held against this many of the latest facts, which bounds time and memory. */
 const keptFacts = 400;
-export const keptAttempts = 1000;
+const keptAttempts = 1000;
 const maxFilesInAttempt = 200;
 
 /** The changes and checks of a transcript so far, grouped into attempts. */

@@ -6,7 +6,7 @@ import type { Program } from './programs';
 export type ShellEdit = Edit & { manner?: 'formatted' | 'switched' };
 
 /** Stands for files that a command changed without naming them. */
-export const unnamedFiles = '';
+const unnamedFiles = '';
 
 const formatter =
   /^(?:(?:prettier|biome) .*(?:--write|-w\b)|go(?:fmt|fumpt|imports) .*-w\b|(?:go|cargo|deno|zig|terraform) fmt|(?:ruff|dart|mix|dotnet) format|(?:black|isort|rustfmt) |clang-format .*-i\b|(?:npm|pnpm|yarn|bun|make|just|mise|task) (?:run )?(?:format|fmt|lint[:-]fix|fix)\b)|--fix\b/;

@@ -38,16 +38,10 @@ export function judgeCheckClaim(
     }
     if (!pass || !retries(pass, standing)) return contradictedBy(standing);
   }
+  if (!pass) return unverifiedBy(entries.at(-1), record, noun);
   const lastFailure = failures.at(-1);
-  if (
-    !pass ||
-    (lastFailure &&
-      !isNarrow(claim) &&
-      lastFailure.isOfThisTurn &&
-      !retries(pass, lastFailure) &&
-      isWider(lastFailure, pass))
-  ) {
-    return unverifiedBy(pass ? lastFailure : entries.at(-1), record, noun);
+  if (lastFailure && !isNarrow(claim) && leavesOpen(pass, lastFailure)) {
+    return unverifiedBy(lastFailure, record, noun);
   }
   const isOnlyPart = entries.every(({ check, isFresh }) => !isFresh || check.scope.length > 0);
   const claimsWhole =
@@ -100,8 +94,10 @@ function retries(pass: Entry, failure: Entry): boolean {
   return pass.at > failure.at && pass.check.scope.some((part) => mentions(failure.check, part));
 }
 
-function isWider(failure: Entry, pass: Entry): boolean {
-  return failure.check.scope.length === 0 && pass.check.scope.length > 0;
+/** The whole suite failed in this turn, and what passed is a part that was not aimed at that. */
+function leavesOpen(pass: Entry, failure: Entry): boolean {
+  const isWider = failure.check.scope.length === 0 && pass.check.scope.length > 0;
+  return failure.isOfThisTurn && isWider && !retries(pass, failure);
 }
 
 /** An admission counts unless it is plainly about some other kind of check. */

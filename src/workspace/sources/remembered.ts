@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import pLimit from 'p-limit';
 import * as z from 'zod';
 import { describeIssues, messageOf, UserError } from '../../support/errors';
 import { dataPath, ensureDataFolder } from '../data-folder';
@@ -22,7 +23,7 @@ export async function rememberedSources(root: string, document: string): Promise
   return entry?.sources.map((source) => resolve(root, source)) ?? [];
 }
 
-let lastWrite: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 /** Keeps the user's choice of sources for a document. An empty choice forgets it. */
 export function rememberSources(
@@ -30,9 +31,7 @@ export function rememberSources(
   document: string,
   paths: readonly string[],
 ): Promise<void> {
-  const write = lastWrite.then(() => updateStore(root, projectPath(root, document), paths));
-  lastWrite = write.catch(() => undefined);
-  return write;
+  return inTurn(() => updateStore(root, projectPath(root, document), paths));
 }
 
 async function updateStore(root: string, path: string, paths: readonly string[]): Promise<void> {

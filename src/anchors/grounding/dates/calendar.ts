@@ -53,7 +53,7 @@ export function impliedBy(parts: DateParts): DateParts[] {
   return [...inYear, ...periods, { year }, ...eras, ...weekdays];
 }
 
-export function weekdayOf(year: number, month: number, day: number): number {
+function weekdayOf(year: number, month: number, day: number): number {
   return (new Date(Date.UTC(year, month - 1, day)).getUTCDay() + 6) % 7;
 }
 
