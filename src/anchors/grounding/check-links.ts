@@ -4,7 +4,7 @@ import { unescape } from 'node:querystring';
 import type { Span } from '../../support/text';
 import { error, notFound, warning, type Checker, type Claim } from './claims';
 import type { Comparison, Place } from './comparison';
-import { groupBy, once } from './text/collections';
+import { indexBy, once } from './text/collections';
 import { emailAddress, webAddress, withoutCode } from './text/markup';
 import type { Reading } from './text/reading';
 
@@ -42,7 +42,7 @@ const knownLinks = once(({ original }: Reading) => {
     end: start + found.length,
     target: found.replace(/\.$/, ''),
   }));
-  return groupBy([...addressesIn(original), ...bare], ({ target }) => [
+  return indexBy([...addressesIn(original), ...bare], ({ target }) => [
     keyOf(target),
     hostOf(keyOf(target)),
   ]);

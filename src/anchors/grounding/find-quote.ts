@@ -1,7 +1,7 @@
 import type { Span } from '../../support/text';
 import type { Passage } from '../../trace/findings';
 import type { SourceIndex } from './source-index';
-import { groupBy, once } from './text/collections';
+import { indexBy, once } from './text/collections';
 import { Reading } from './text/reading';
 import { countBefore, spanAt } from './text/spans';
 import type { Word } from './text/words';
@@ -11,7 +11,7 @@ const omission = /\.{3}|…|\. \. \.|\[[^[\]]{0,80}\]/;
 const maxOmittedWords = 300;
 const maxAttempts = 2000;
 
-const positions = once(({ words }: Reading) => groupBy(words.keys(), (at) => [words[at]?.folded]));
+const positions = once(({ words }: Reading) => indexBy(words.keys(), (at) => [words[at]?.folded]));
 
 /** The passage that holds a quotation, whatever its spacing, case and punctuation. */
 export function findQuote(index: SourceIndex, quotation: string): Passage | undefined {

@@ -7,7 +7,7 @@ import {
   type Match,
   type Surroundings,
 } from '../comparison';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import type { Reading } from '../text/reading';
 import { spanAt, spansWithin } from '../text/spans';
 import { impliedBy, keyOf, spell, type DateParts } from './calendar';
@@ -31,7 +31,7 @@ const datesByKey = once((corpus: Reading): Map<string, DateMention[]> => {
   const namesQuarters = dates.some(({ readings }) => readings[0]?.quarter);
   const keysOf = (parts: DateParts): string[] =>
     impliedKeys(parts).filter((key) => !(namesQuarters && parts.month && key.includes('Q')));
-  return groupBy(dates, ({ readings }) => readings.flatMap(keysOf));
+  return indexBy(dates, ({ readings }) => readings.flatMap(keysOf));
 });
 
 function checkDate(comparison: Comparison, date: DateMention): Claim | undefined {

@@ -1,12 +1,12 @@
 import { error, notFound, type Claim } from '../claims';
 import { clearBest, type Comparison } from '../comparison';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import { endingWith } from '../text/patterns';
 import type { Reading } from '../text/reading';
 import { findTimes, spellTime, type TimeMention } from './find-times';
 
 const timesByMinute = once((corpus: Reading) =>
-  groupBy(findTimes(corpus), ({ readings }) => readings),
+  indexBy(findTimes(corpus), ({ readings }) => readings),
 );
 const isApproximate = endingWith(
   String.raw`\b(?:about|around|approximately|roughly|after|before|nearly) `,

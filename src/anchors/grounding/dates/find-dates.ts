@@ -1,5 +1,5 @@
 import type { Span } from '../../../support/text';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import type { DateOrder, Reading } from '../text/reading';
 import { byStart, spanAt, spanOfMatch } from '../text/spans';
 import { isPlausible, type DateParts } from './calendar';
@@ -33,7 +33,7 @@ export const findDates = once((reading: Reading): DateMention[] => {
     }
   }
   // A document that writes 25/12/2020 has shown how to read its 03/04/2021.
-  const ordersByPart = groupBy(orders, ({ start }) => [spanAt(reading.parts, start)]);
+  const ordersByPart = indexBy(orders, ({ start }) => [spanAt(reading.parts, start)]);
   const orderOf = once((part: Span): DateOrder | undefined => {
     const shown = new Set(ordersByPart.get(part)?.map(({ order }) => order));
     return shown.size === 1 ? [...shown][0] : undefined;

@@ -1,7 +1,7 @@
 import type { Span } from '../../../support/text';
 import { warning, type Claim } from '../claims';
 import type { Comparison } from '../comparison';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import type { Reading } from '../text/reading';
 import { countBefore, spanOfMatch } from '../text/spans';
 import { isNumeral } from '../text/words';
@@ -54,7 +54,7 @@ function yearsBeside(corpus: Reading, span: Span): (number | undefined)[] {
 
 /** Numerals by their digits, without separators. */
 const numerals = once((corpus: Reading) =>
-  groupBy(corpus.words.filter(isNumeral), ({ folded }) => [Number(folded.replaceAll(',', ''))]),
+  indexBy(corpus.words.filter(isNumeral), ({ folded }) => [Number(folded.replaceAll(',', ''))]),
 );
 
 const relativeYears = once(({ plain }: Reading) => {
@@ -81,7 +81,7 @@ function inferYear(corpus: Reading, year: number, lookUp: LookUp): Inference {
   return undefined;
 }
 
-const daysByWeekday = once((corpus: Reading) => groupBy(findDays(corpus), ({ days }) => days));
+const daysByWeekday = once((corpus: Reading) => indexBy(findDays(corpus), ({ days }) => days));
 
 function inferWeekday(comparison: Comparison, date: DateMention, weekday: number): Inference {
   const { text, corpus } = comparison;

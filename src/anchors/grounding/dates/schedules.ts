@@ -1,7 +1,7 @@
 import { listOf, type Span } from '../../../support/text';
 import { error, type Claim } from '../claims';
 import type { Comparison } from '../comparison';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import type { Reading } from '../text/reading';
 import { spanOfMatch, spansWithin } from '../text/spans';
 import { positionIn, weekdayNames } from './calendar';
@@ -59,7 +59,7 @@ const findSchedules = once((reading: Reading): Schedule[] => {
       to && to.start - from.end < 12 && linkPattern.test(reading.plain.slice(from.end, to.start));
     return isRange ? [{ start: from.start, end: to.end, from, to }] : [];
   });
-  return [...groupBy(ranges, (range) => [reading.sentenceOf(range)])].flatMap(
+  return [...indexBy(ranges, (range) => [reading.sentenceOf(range)])].flatMap(
     ([sentence, hours]) => {
       if (
         /\b(?:except|exception|excluding|but|apart|vary|varies|varying)\b/i.test(
@@ -101,7 +101,7 @@ function pairUp(reading: Reading, hours: readonly Hours[], lists: readonly Days[
 }
 
 const schedulesByDay = once((corpus: Reading) =>
-  groupBy(findSchedules(corpus), ({ days }) => days),
+  indexBy(findSchedules(corpus), ({ days }) => days),
 );
 const maxSchedulesPerDay = 200;
 

@@ -3,7 +3,7 @@ import type { Field } from '../../../workspace/sources/source';
 import { warning, type Checker, type Claim } from '../claims';
 import type { Comparison } from '../comparison';
 import type { SourceIndex } from '../source-index';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import { countBefore, spanAt, spansWithin } from '../text/spans';
 import { stemOf, stemsOf } from '../text/words';
 import { clauseAround, hasNegation } from '../wording/negation';
@@ -30,7 +30,7 @@ const maxPhraseWords = 3;
 /** The fields, by the phrases that name them. */
 const fieldsByPhrase = once(({ fields }: SourceIndex): Map<string, Field[]> => {
   const keys = [...new Set(fields.map(({ path }) => path.at(-1) ?? ''))];
-  const byFirstWord = groupBy(keys, (key) => keyWords(key).slice(0, 1));
+  const byFirstWord = indexBy(keys, (key) => keyWords(key).slice(0, 1));
   const phrasesOf = (key: string): string[] => {
     const words = keyWords(key);
     const [first = '', ...rest] = words;
@@ -40,7 +40,7 @@ const fieldsByPhrase = once(({ fields }: SourceIndex): Map<string, Field[]> => {
     return [words, ...(isPrefix ? [rest] : [])].map(phraseOf).filter((phrase) => phrase.length > 2);
   };
   const phrases = new Map(keys.map((key) => [key, phrasesOf(key)]));
-  return groupBy(fields, ({ path }) => phrases.get(path.at(-1) ?? '') ?? []);
+  return indexBy(fields, ({ path }) => phrases.get(path.at(-1) ?? '') ?? []);
 });
 
 export const checkFields: Checker = (comparison) => {

@@ -1,4 +1,4 @@
-import { groupBy } from '../text/collections';
+import { indexBy } from '../text/collections';
 
 /** Names of one place that share too few letters to be matched by spelling. */
 const places = `
@@ -13,7 +13,7 @@ const places = `
   mo missouri|mt montana|ne nebraska|nv nevada|oh ohio|ok oklahoma|oregon|pa pennsylvania
   tn tennessee|tx texas|ut utah|vt vermont|va virginia|wa washington|wi wisconsin|wy wyoming`;
 
-const groups = groupBy(
+const groups = indexBy(
   places.split(/[|\n]/).map((group) => group.trim().split(' ')),
   (names) => names,
 );

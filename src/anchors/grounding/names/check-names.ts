@@ -6,7 +6,7 @@ import {
   type Match,
   type Surroundings,
 } from '../comparison';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import type { Reading } from '../text/reading';
 import { spansWithin } from '../text/spans';
 import type { Word } from '../text/words';
@@ -22,7 +22,7 @@ function isCapital({ plain }: Reading, { start }: Word): boolean {
 }
 
 const wordsByForm = once(({ words }: Reading) =>
-  groupBy(words, ({ folded, stem }) => [folded, stem, folded.slice(0, rootLength)]),
+  indexBy(words, ({ folded, stem }) => [folded, stem, folded.slice(0, rootLength)]),
 );
 
 const lowerCaseWords = once(
@@ -35,7 +35,7 @@ const compounds = once((reading: Reading) => {
   const { words } = reading;
   const capitals = words.filter((word) => isCapital(reading, word));
   const initials = capitals.map(({ folded }) => folded.charAt(0)).join('');
-  const acronyms = groupBy(capitals.keys(), (at) =>
+  const acronyms = indexBy(capitals.keys(), (at) =>
     [2, 3, 4, 5].map((length) => initials.slice(at, at + length)),
   );
   const joined = new Map(

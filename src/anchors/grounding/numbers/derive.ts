@@ -4,7 +4,7 @@ import type { Comparison, Surroundings } from '../comparison';
 import { findDates } from '../dates/find-dates';
 import { keyWords } from '../fields/keys';
 import type { SourceIndex } from '../source-index';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import { spansWithin } from '../text/spans';
 import { stemsOf } from '../text/words';
 import { isWithin, rangeOf } from './agreement';
@@ -71,7 +71,7 @@ function fromFigures({ corpus }: Comparison, around: Surroundings, { unit }: Amo
     .flatMap((sentence) => spansWithin(findQuantities(corpus), sentence))
     .filter(({ kind }) => kind === 'cardinal' || kind === 'fraction')
     .slice(0, maxOperands);
-  const groups = groupBy(nearby, ({ readings }) => [readings[0]?.unit?.dimension]);
+  const groups = indexBy(nearby, ({ readings }) => [readings[0]?.unit?.dimension]);
   return [...groups.values()].flatMap((group) => {
     const own = group[0]?.readings[0]?.unit;
     const isSameKind = unit && own ? convert(1, own, unit) !== undefined : unit === own;
@@ -167,9 +167,9 @@ function fromYears({ corpus }: Comparison, around: Surroundings, { unit }: Amoun
 
 /** Counts, totals and means of the fields that share a key, filed by the words that name them. */
 const aggregates = once(({ fields }: SourceIndex): Map<string, Result[]> => {
-  const columns = groupBy(fields, ({ path }) => [path.join('.')]);
+  const columns = indexBy(fields, ({ path }) => [path.join('.')]);
   const results = [...columns].flatMap(([name, column]) => aggregate(name, column));
-  return groupBy(results, ({ stems }) => stems);
+  return indexBy(results, ({ stems }) => stems);
 });
 
 function aggregate(name: string, column: readonly Field[]): (Result & { stems: string[] })[] {
@@ -179,7 +179,7 @@ function aggregate(name: string, column: readonly Field[]): (Result & { stems: s
   const count = { value: column.length, derivation: `count of ${name}`, evidence };
   const numbers = column.flatMap(({ value }) => (typeof value === 'number' ? value : []));
   if (numbers.length < 2) {
-    const repeats = [...groupBy(column, ({ value }) => [String(value)])].filter(
+    const repeats = [...indexBy(column, ({ value }) => [String(value)])].filter(
       ([, alike]) => alike.length > 1,
     );
     const counts = repeats.map(([value, alike]) => ({

@@ -1,5 +1,5 @@
 import type { Comparison, Match, Surroundings } from '../comparison';
-import { groupBy, once } from '../text/collections';
+import { indexBy, once } from '../text/collections';
 import type { Reading } from '../text/reading';
 import { agreementOf, rangeOf, type Agreement } from './agreement';
 import { findQuantities, type Amount, type Quantity } from './find-quantities';
@@ -11,7 +11,7 @@ export interface Support extends Match<Quantity> {
 
 /** The sources' quantities by the size of their values, with and without their scales. */
 const bySize = once((corpus: Reading) => {
-  const groups = groupBy(findQuantities(corpus), ({ readings, figures }) =>
+  const groups = indexBy(findQuantities(corpus), ({ readings, figures }) =>
     [...readings, ...figures].map(({ value }) => Math.abs(value)),
   );
   return { groups, sizes: Float64Array.from(groups.keys()).sort() };
@@ -78,7 +78,7 @@ export function supportsOf(
 }
 
 const byDimension = once((corpus: Reading) =>
-  groupBy(findQuantities(corpus), ({ readings }) =>
+  indexBy(findQuantities(corpus), ({ readings }) =>
     readings.flatMap(({ unit }) => unit?.dimension ?? []),
   ),
 );

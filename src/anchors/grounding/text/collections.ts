@@ -9,7 +9,7 @@ export function once<Key extends object, Value>(make: (key: Key) => Value): (key
 }
 
 /** Files each item under every one of its keys, keeping their order. */
-export function groupBy<Item, Key>(
+export function indexBy<Item, Key>(
   items: Iterable<Item>,
   keysOf: (item: Item) => readonly Key[],
 ): Map<Key, Item[]> {
