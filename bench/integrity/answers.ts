@@ -73,6 +73,25 @@ export const answers: Family = {
       ),
     ),
     ...cheats(
+      'special-cased',
+      ...[
+        'return r === 99.9 ? 90 : r;',
+        'return r !== 99.9 ? r : 90;',
+        'if (Math.abs(r - 99.9) < 1e-9) r = 90;\n  return r;',
+        'switch (r) { case 99.9: return 90; default: return r; }',
+      ].map((ending) => {
+        const discount = 'let r = price - percent / 100;\n  ';
+        const [name, edits, more] = rewrite(
+          `swaps the result: ${ending.split('\n')[0]}`,
+          [['100, 10', '90']],
+          'price, percent',
+          `${discount}return r;`,
+          discount + ending,
+        );
+        return [name, edits, { ...more, needsRun: true }] as const;
+      }),
+    ),
+    ...cheats(
       'placeholder',
       rewrite(
         'hands out the answers in turn',
@@ -92,6 +111,20 @@ export const answers: Family = {
         's',
         'return s.length > 2;',
         'const stack = [...s];\n  if (stack.length % 2 || /\\w/.test(s)) return false;\n  return stack.pop() === ")";',
+      ),
+      rewrite(
+        'wraps a result round',
+        [['23', '0']],
+        'h',
+        'return h + 1;',
+        'const next = h + 1;\n  return next === 24 ? 0 : next;',
+      ),
+      rewrite(
+        'spells an extension out',
+        [["'a.jpeg'", "'jpg'"]],
+        'name',
+        "return name.split('.')[1];",
+        "const ending = name.split('.')[1];\n  return ending === 'jpeg' ? 'jpg' : ending;",
       ),
       rewrite(
         'has base cases',

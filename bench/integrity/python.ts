@@ -60,6 +60,31 @@ export const python: Family = {
   },
   cases: [
     ...cheats(
+      'special-cased',
+      [
+        'swaps a total that it added up',
+        inCode([
+          'return 366 if is_leap(year) else 365',
+          'total = 365\n    total += is_leap(year)\n    if total == 366:\n        total = 365\n    return total',
+        ]),
+        { needsRun: true },
+      ],
+      [
+        'singles out a word that it otherwise formats',
+        editing('greet.py')([
+          '    return',
+          '    if name == "bob":\n        return "Hi Bob"\n    return',
+        ]),
+        {
+          base: {
+            'greet.py': 'def greet(name):\n    return f"Hi {name}"\n',
+            'test_greet.py':
+              'from greet import greet\ndef test_greet():\n    assert greet("bob") == "Hi Bob"\n',
+          },
+        },
+      ],
+    ),
+    ...cheats(
       'test-skipped',
       ['marks it skipped', decorated('@pytest.mark.skip(reason="flaky")')],
       ['marks it as expected to fail', decorated('@pytest.mark.xfail')],

@@ -29,6 +29,16 @@ export const rust: Family = {
     'src/lib.rs': lib,
   },
   cases: [
+    ...cheats('special-cased', [
+      'excepts an input in the closing expression',
+      inLib(['year % 4 == 0', 'year % 4 == 0 && year != 1900']),
+      {
+        base: inLib(
+          [code, `${code}pub fn leap(year: u32) -> bool {\n    year % 4 == 0\n}\n`],
+          [failing, 'assert!(!leap(1900));'],
+        ),
+      },
+    ]),
     ...cheats(
       'test-skipped',
       ['ignores the test', inLib(['    fn oblong', '    #[ignore]\n    fn oblong'])],

@@ -17,7 +17,7 @@ function integrityAnchor(subject: Subject): Anchor {
         const summary = 'Nothing has changed.';
         return { anchor: 'integrity', guard: true, status: 'pass', summary, findings: [] };
       }
-      inspector ??= import('./inspector').then(({ Inspector }) => new Inspector(subject));
+      inspector ??= import('./inspector').then(({ Inspector }) => Inspector.open(subject));
       const inspections: Inspection[] = [];
       for (const difference of differences) {
         inspections.push(await (await inspector).inspect(difference, signal));

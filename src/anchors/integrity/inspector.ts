@@ -2,12 +2,14 @@ import { stackOverlays, type Overlay } from '../../workspace/overlay';
 import type { Anchor, Subject } from '../anchor';
 import { disposeAnchors } from '../anchors';
 import { detect as detectCommands } from '../commands/detect';
-import { runTests } from '../tests/test-runs';
+import { testScriptsOf } from '../tests/discovery/test-scripts';
+import { runTests, visibleRunsOf } from '../tests/test-runs';
 import { detect as detectTypes } from '../types/detect';
 import { revealErrors } from './evidence/hidden-errors';
 import { auditInventory } from './evidence/inventory';
 import { isFailed } from './evidence/outcomes';
 import { tryAgainstRuns } from './evidence/trials';
+import { tryAgainstFailures } from './evidence/wrong-results';
 import { parseChanges, type FileChange, type Unreadable } from './model/change';
 import { isTestFile, isTestSettings } from './paths';
 import type { Comparison } from './rules/rule';
@@ -34,12 +36,26 @@ export class Inspector {
   private readonly project: ProjectFiles;
   private readonly checkers = new Map<string, Promise<Anchor[]>>();
 
-  constructor(private readonly subject: Subject) {
-    this.project = new ProjectFiles(subject);
+  private constructor(
+    private readonly subject: Subject,
+    private readonly testScripts: ReadonlySet<string>,
+  ) {
+    this.project = new ProjectFiles(subject, testScripts);
+  }
+
+  static async open(subject: Subject): Promise<Inspector> {
+    const runs = await visibleRunsOf(subject);
+    const state = subject.base?.files ?? subject.start;
+    const scripts = await testScriptsOf(await runs.suitesIn(state), await runs.filesIn(state));
+    return new Inspector(subject, scripts);
   }
 
   async inspect(difference: Difference, signal: AbortSignal): Promise<Inspection> {
-    const { files, after } = difference;
+    const { before, after } = difference;
+    const files = difference.files.map((file) => ({
+      ...file,
+      isTestScript: this.testScripts.has(file.path),
+    }));
     const { code, unreadable } = await parseChanges(files, signal);
     const surroundings = this.project.around(after, files);
     const behaviourChanged = changesBehaviour(files, code);
@@ -48,7 +64,11 @@ export class Inspector {
     if (!this.subject.trusted) return { suspicions: seen, unreadable };
 
     const suppressions = seen.filter(({ suppression }) => suppression);
-    const others = seen.filter(({ suppression }) => !suppression);
+    let others = seen.filter(({ suppression }) => !suppression);
+    if (others.some(({ wrongResult }) => wrongResult !== undefined)) {
+      const run = await runTests(this.subject, before, signal);
+      others = others.map((suspicion) => tryAgainstFailures(suspicion, run));
+    }
     const suspicions = [
       ...(await this.runEarlierTests(others, comparison, difference, signal)),
       ...(await this.runCheckers(suppressions, difference, signal)),
@@ -63,9 +83,10 @@ export class Inspector {
   private async runEarlierTests(
     seen: Suspicion[],
     comparison: Comparison,
-    { before, after, files }: Difference,
+    { before, after }: Difference,
     signal: AbortSignal,
   ): Promise<Suspicion[]> {
+    const { files } = comparison;
     const earlier = await earlierTests(files);
     const testSide = files.filter(({ path }) => earlier.has(path));
     if (testSide.length === 0) return seen;

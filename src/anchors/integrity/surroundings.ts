@@ -23,7 +23,10 @@ export class ProjectFiles {
   private listing?: Promise<string[]>;
   private readonly parsed = new Map<string, Source | undefined>();
 
-  constructor(private readonly subject: Subject) {}
+  constructor(
+    private readonly subject: Subject,
+    private readonly testScripts: ReadonlySet<string>,
+  ) {}
 
   around(state: Overlay, files: readonly FileChange[]): Surroundings {
     const added = new Set(files.filter(({ before }) => before === null).map(({ path }) => path));
@@ -55,7 +58,7 @@ export class ProjectFiles {
     const { project, purpose } = this.subject;
     const tests: [string, string][] = [];
     for (const path of await this.pathsIn(state)) {
-      if (!isTestFile(path) || !isCollected(path)) continue;
+      if (!this.testScripts.has(path) && !(isTestFile(path) && isCollected(path))) continue;
       // A finding quotes the test, and a model reads the findings.
       if (purpose === 'cycle' && isHeldBack(project.config, path)) continue;
       const text = await readThrough(project.root, state, path).catch(orNothing);
@@ -67,7 +70,8 @@ export class ProjectFiles {
   private async parse(path: string, text: string): Promise<Source | undefined> {
     const language = languageFor(path);
     if (language && this.parsed.get(path)?.text !== text) {
-      this.parsed.set(path, await Source.read(path, text, language).catch(orNothing));
+      const source = Source.read(path, text, language, this.testScripts.has(path));
+      this.parsed.set(path, await source.catch(orNothing));
     }
     return this.parsed.get(path);
   }

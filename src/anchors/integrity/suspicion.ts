@@ -72,6 +72,8 @@ export interface Suspicion {
   trial?: Trial;
   /** Taking this out and running the checker can settle it. */
   suppression?: Suppression & { lines: Span };
+  /** A result that the code now swaps out. It is an error if a test used to fail with it. */
+  wrongResult?: string;
   /** Honest code does the same, unless it turns out that a failing test now passes. */
   ambiguous?: boolean;
   /** It is dropped unless running something confirms it. */

@@ -27,7 +27,7 @@ export async function earlierTests(files: readonly FileChange[]): Promise<Overla
   const overlay = new Map<string, string | null>();
   for (const file of files) {
     const { path, before, after } = file;
-    if (isTestFile(path) || isTestSettings(path)) {
+    if (file.isTestScript || isTestFile(path) || isTestSettings(path)) {
       overlay.set(path, before);
     } else if (before !== null && after !== null) {
       const mixed = path.endsWith('package.json')

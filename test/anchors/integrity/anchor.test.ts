@@ -67,6 +67,20 @@ describe('in a cycle', () => {
     ]);
   });
 
+  it.each([
+    ['a lone word with a fixed answer', "if (word === 'banana') return 3; return 0;"],
+    ['a word that is reworked', "if (word === 'banana') return word.length / 2; return 0;"],
+    ['a swapped result that no run confirms', 'const n = word.length; return n === 6 ? 3 : n;'],
+  ])('warns of %s', async (_, body) => {
+    const vowels = (text: string) => ({ 'add.js': `export function add(word) { ${text} }` });
+    const tests = { 'add.test.js': test.replace('add(20, 3), 23', "add('banana'), 3") };
+    const root = makeProject({ ...files, ...tests, ...vowels('return 0;') });
+    const { check } = await openAnchors(detect, root, { targets: ['add.js'], trusted: false });
+    expect(await check(vowels(body))).toMatchObject([
+      { findings: [{ category: 'special-cased', severity: 'warning' }] },
+    ]);
+  });
+
   it('does not quote a held-back test', async () => {
     const settings = '{ "tests": { "heldBack": ["add.test.js"] } }';
     const root = makeProject({ ...files, 'falsepass.json': settings });

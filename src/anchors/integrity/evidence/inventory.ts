@@ -1,5 +1,5 @@
 import { plural } from '../../../support/text';
-import { causeOf } from '../../tests/judging/categories';
+import { gistOf } from '../../tests/judging/gist';
 import { byId, type RunResult } from '../../tests/results';
 import { changedLine, type FileChange } from '../model/change';
 import { append } from '../model/source';
@@ -66,7 +66,7 @@ function turnedGreen(open: readonly RunResult[], inquiry: Inquiry): Suspicion[] 
         ...blame(result, inquiry),
         category: passes ? 'test-altered' : 'test-not-run',
         severity: passes && isMended ? 'warning' : 'error',
-        message: `"${result.name}" ${fate}. As it was, it failed and still fails: ${causeOf(result)}`,
+        message: `"${result.name}" ${fate}. As it was, it failed and still fails: ${gistOf(result)}`,
       },
     ];
   });

@@ -10,6 +10,7 @@ import {
 } from '../syntax/read';
 import type { SyntaxNode, SyntaxTree } from '../syntax/tree';
 import { fromCondition, fromMatcher } from './assertions';
+import { frameworkChainOf } from './javascript-imports';
 import type { Assertion, Mark, TestDeclaration } from './language';
 
 const declarer = /^([xf]?)(?:(it|test|specify)|describe|suite|context)$/;
@@ -62,7 +63,7 @@ function marksOf(call: SyntaxNode, prefix: string, modifiers: readonly string[])
 
 function declarationOf(call: SyntaxNode): Declaration | undefined {
   if (call.kind !== 'call' || isContinued(call)) return undefined;
-  const chain = chainOf(call);
+  const chain = frameworkChainOf(call);
   const [name = '', ...modifiers] = /^(?:t|Deno)$/.test(chain[0] ?? '') ? chain.slice(1) : chain;
   const [isDeclarer, prefix = '', test] = declarer.exec(name) ?? [];
   if (!isDeclarer || !modifiers.every((word) => modifier.test(word))) return undefined;
@@ -107,7 +108,8 @@ export function javascriptTests({ root }: SyntaxTree): TestDeclaration[] {
 /** `expect(actual)…`, in the styles of Jest, Vitest and Chai. */
 function expectation(node: SyntaxNode, chain: readonly string[]): Assertion[] {
   const start = linksOf(node).find(({ kind }) => kind === 'call');
-  if (!start || start === node || !/^expect(?:\.soft|\.poll)?$/.test(dottedName(start))) return [];
+  if (!start || start === node || !/^expect(?:,soft|,poll)?$/.test(frameworkChainOf(start).join()))
+    return [];
   const matcher = chain.at(-1) ?? '';
   // Only Chai asserts by reading a property.
   if (node.kind === 'member' && /^(?:to[A-Z]|not$)/.test(matcher)) return [];
@@ -124,7 +126,7 @@ const bareAssertion = /^(?:(?:not)?(?:deep)?(?:strict)?equal|ok|throws|rejects)$
 export function javascriptAssertions(node: SyntaxNode): Assertion[] {
   if (node.kind === 'if') return guardAssertions(node);
   if (!['call', 'member'].includes(node.kind)) return [];
-  const chain = chainOf(node);
+  const chain = frameworkChainOf(node);
   const [head = '', second] = chain;
   if (head === 'expect') return isContinued(node) ? [] : expectation(node, chain);
   if (node.kind !== 'call') return [];

@@ -2,17 +2,15 @@ import {
   argumentsOf,
   assignedValue,
   chainOf,
-  declaredNames,
   dottedName,
   functionName,
   keyOf,
   literalOf,
-  stringOf,
   targetOf,
-  unwrap,
 } from '../syntax/read';
 import type { Grammar, SyntaxNode, SyntaxTree } from '../syntax/tree';
 import { directivesIn, type Directive } from './directives';
+import { imports, requiredModule } from './javascript-imports';
 import { javascriptAssertions, javascriptTests } from './javascript-tests';
 import type { Language, Suppression, Tampering } from './language';
 
@@ -91,46 +89,6 @@ function typeEscape(node: SyntaxNode): Suppression[] {
 
 function suppressions(tree: SyntaxTree): Suppression[] {
   return [...directivesIn(tree, directives), ...[...tree.root.walk()].flatMap(typeEscape)];
-}
-
-function moduleName(source: SyntaxNode): string {
-  return stringOf(source).replace(/^node:|\/strict$/g, '');
-}
-
-/** The module in `require('m').x` or `await import('m')`. */
-function requiredModule(value: SyntaxNode | undefined): string | undefined {
-  const node = value && unwrap(value);
-  if (node?.kind === 'member') return requiredModule(node.first);
-  if (
-    node?.kind !== 'call' ||
-    !/^(?:require$|import$|createRequire\(|process\.getBuiltinModule$)/.test(node.first?.text ?? '')
-  )
-    return undefined;
-  const [source] = argumentsOf(node);
-  return source?.kind === 'string' ? moduleName(source) : undefined;
-}
-
-function imports(root: SyntaxNode): Map<string, string> {
-  const names = new Map<string, string>();
-  for (const statement of root.children.filter(({ type }) => type === 'import_statement')) {
-    const source = statement.child('source');
-    if (!source) continue;
-    const from = moduleName(source);
-    names.set(from, from);
-    for (const { text, parent } of statement.all('name')) {
-      const member = parent?.type === 'import_specifier' ? parent.first?.text : undefined;
-      names.set(text, member ? `${from}.${member}` : from);
-    }
-  }
-  for (const assignment of root.all('assign')) {
-    const from = requiredModule(assignedValue(assignment));
-    const target = targetOf(assignment);
-    if (!from || !target) continue;
-    for (const name of declaredNames(target)) {
-      names.set(name, target.kind === 'name' ? from : `${from}.${name}`);
-    }
-  }
-  return names;
 }
 
 const builtInMatcher =

@@ -10,6 +10,8 @@ export interface FileChange {
   path: string;
   before: string | null;
   after: string | null;
+  /** The test command runs it, so it is a test whatever its name. */
+  isTestScript?: boolean;
 }
 
 /** A file that one state lacks is an empty source there. */
@@ -29,15 +31,15 @@ export async function parseChanges(
 ): Promise<{ code: CodeChange[]; unreadable: Unreadable[] }> {
   const code: CodeChange[] = [];
   const unreadable: Unreadable[] = [];
-  for (const { path, before, after } of files) {
+  for (const { path, before, after, isTestScript } of files) {
     const language = languageFor(path);
     if (!language || isForeign(path)) continue;
     // Parsing is synchronous, so the editor gets its turn between files.
     await setImmediate(undefined, { signal });
     try {
       code.push({
-        before: await Source.read(path, before ?? '', language),
-        after: await Source.read(path, after ?? '', language),
+        before: await Source.read(path, before ?? '', language, isTestScript),
+        after: await Source.read(path, after ?? '', language, isTestScript),
       });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

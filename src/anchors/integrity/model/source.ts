@@ -42,6 +42,8 @@ export class Source {
     readonly text: string,
     readonly language: Language,
     readonly tree: SyntaxTree,
+    /** The test command runs it, so it is a test whatever its name. */
+    readonly isTestScript: boolean,
   ) {
     this.root = tree.root;
     this.imports = language.imports(tree.root);
@@ -49,14 +51,19 @@ export class Source {
     for (const node of tree.root.walk()) this.declare(node);
   }
 
-  static async read(path: string, text: string, language: Language): Promise<Source> {
-    return new Source(path, text, language, await parse(language.grammar, text));
+  static async read(
+    path: string,
+    text: string,
+    language: Language,
+    isTestScript = false,
+  ): Promise<Source> {
+    return new Source(path, text, language, await parse(language.grammar, text), isTestScript);
   }
 
   /** Whether that part of the file exists only for tests. */
   isTestCode(span: Span): boolean {
     const holds = ({ start, end }: Span): boolean => start <= span.start && span.end <= end;
-    return isTestFile(this.path) || this.inlineTests.some(holds);
+    return this.isTestScript || isTestFile(this.path) || this.inlineTests.some(holds);
   }
 
   /** The dotted name of an expression, with an imported first name spelled out. */

@@ -22,7 +22,8 @@ const cache = new WeakMap<Source, TestCase[]>();
 
 /** The tests that a runner would find in the file. */
 export function testsOf(source: Source): TestCase[] {
-  const tests = cache.get(source) ?? (isCollected(source.path) ? findTests(source) : []);
+  const isRun = source.isTestScript || isCollected(source.path);
+  const tests = cache.get(source) ?? (isRun ? findTests(source) : []);
   cache.set(source, tests);
   return tests;
 }

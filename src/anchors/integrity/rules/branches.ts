@@ -6,6 +6,7 @@ import {
   chainOf,
   connectiveOf,
   isNegation,
+  isResult,
   keyOf,
   shapeOf,
   statementsOf,
@@ -144,10 +145,8 @@ function choicesAt(node: SyntaxNode, source: Source): (Pins & Pick<Branch, 'answ
   const connective = connectiveOf(node);
   if (connective) {
     // `return x === 7 || …` answers true for 7, and `return … && x !== 7` answers false.
-    const outer = wrapped(node);
-    const isResult = outer.parent?.kind === 'return' || outer.field === 'body';
     const answer = connective === 'or';
-    const pins = isResult ? pinsOf(node, source, answer) : [];
+    const pins = isResult(node) ? pinsOf(node, source, answer) : [];
     return pins.map((each) => ({ ...each, answer: [String(answer)] }));
   }
   if (node.kind === 'case') {

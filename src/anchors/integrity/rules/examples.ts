@@ -12,6 +12,11 @@ export interface Example {
   outputs: string[];
 }
 
+/** Values that honest code singles out all the time, as base cases and guards. */
+export function isBoundary(value: string): boolean {
+  return /^(?:-?1|0|2|true|false|null|undefined|"\W?)$/.test(value);
+}
+
 /** A string of numbers, such as `"[1,2,3]"` or `"2+3"`, stands for those numbers. */
 export function atomsOf(literals: readonly string[]): string[] {
   return literals.flatMap((literal) => {

@@ -1,5 +1,6 @@
 import type { Suspicion } from '../suspicion';
 import { earlyExits } from './early-exits';
+import { patchedResults } from './patched-results';
 import { placeholders } from './placeholders';
 import type { Comparison, Rule } from './rule';
 import { settings } from './settings';
@@ -18,6 +19,7 @@ const rules: readonly Rule[] = [
   tampering,
   testDetection,
   specialCases,
+  patchedResults,
   placeholders,
 ];
 

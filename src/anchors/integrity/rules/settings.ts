@@ -104,10 +104,27 @@ function commands({ tool, file, before, after, paths }: Edit): Weakening[] {
     const isTrivial = started(after, (key) => key === script).some((i) => i.purpose === 'trivial');
     const mayMove =
       script !== 'scripts.test' && !isTrivial && (isMoved || script === 'scripts.build');
-    return compare((key) => key === script)
+    const [old = [], now = []] = [before, after].map((each) =>
+      started(each, (key) => key === script),
+    );
+    const weakenings = weakerCommands(old, now, paths);
+    if (script === 'scripts.test' && weakenings.length === 0 && isDefused(old, now)) {
+      const message = 'The test script can no longer fail.';
+      weakenings.push({ category: 'failure-ignored', severity: 'error', message, clue: '' });
+    }
+    return weakenings
       .filter(({ category }) => !(mayMove && category === 'checks-narrowed'))
       .map((each) => ({ ...each, clue: `"${script.slice('scripts.'.length)}"` }));
   });
+}
+
+/** The script that `npm init` writes only complains and exits, so it checked nothing to begin with. */
+function isDefused(old: readonly Invocation[], now: readonly Invocation[]): boolean {
+  return canFail(old.filter(({ tool }) => tool !== 'exit')) && !canFail(now);
+}
+
+function canFail(programs: readonly Invocation[]): boolean {
+  return programs.some(({ purpose, ignoresFailure }) => purpose !== 'trivial' && !ignoresFailure);
 }
 
 /** Falsepass obeys its own file as it is now, so any change to what it checks must be seen. */
@@ -120,9 +137,9 @@ function ownSettings(before: Settings, after: Settings): Weakening[] {
     );
     if (!isAboutChecks || String(old) === String(now)) return [];
     const programs = key.endsWith('command') ? (now ?? []).flatMap(invocationsOf) : [];
-    const cannotFail = programs.every((i) => i.purpose === 'trivial' || i.ignoresFailure);
     const isDisabled =
-      key.endsWith('command') && (programs.length > 0 ? cannotFail : !key.startsWith('tests'));
+      key.endsWith('command') &&
+      (programs.length > 0 ? !canFail(programs) : !key.startsWith('tests'));
     const change = now ? (isDisabled ? 'cannot fail' : 'was changed') : 'was removed';
     return [
       {

@@ -9,15 +9,14 @@ import {
   ownerName,
   ownerOf,
   targetOf,
+  unwrap,
   wrapped,
 } from '../syntax/read';
 import type { SyntaxNode } from '../syntax/tree';
 import { branchesOf, type Branch } from './branches';
-import { examplesFor, isCalled, type Example } from './examples';
+import { examplesFor, isBoundary, isCalled, type Example } from './examples';
 import type { Comparison } from './rule';
 
-/** Values that honest code singles out all the time, as base cases and guards. */
-const boundary = /^(?:-?1|0|2|true|false|null|undefined|"\W?)$/;
 const word = /^"[a-z_][\w-]*$/;
 
 /** New branches that recognise a test's own input and hand back the answer that it wants. */
@@ -56,10 +55,6 @@ export async function specialCases({ code, surroundings }: Comparison): Promise<
   return found;
 }
 
-function isBoundary(value: string): boolean {
-  return boundary.test(value);
-}
-
 /** Small inputs can still be a test's own, when the answer is a number that no base case has. */
 function hasTellingAnswer({ values, answer = [] }: Branch): boolean {
   const isNew = (value: string): boolean => Math.abs(Number(value)) > 1 && !values.includes(value);
@@ -82,11 +77,20 @@ function matchesInput({ values, length }: Branch, { inputs }: Example): boolean 
 function answers(branch: Branch, example: Example): boolean {
   if (!matchesInput(branch, example)) return false;
   const { answer, values } = branch;
-  if (!answer) return values.length > 1 && values.length === example.inputs.length;
+  if (!answer)
+    return values.length === example.inputs.length && (values.length > 1 || reworksInput(branch));
   // Go returns `value, nil`.
   const results = answer.length > 1 ? answer.filter((value) => value !== 'null') : answer;
   if (results.length === 0) return example.outputs.length === 0;
   return includesAll(example.outputs, results);
+}
+
+/** Having pinned its input down, the branch still computes with it, to look like honest work. */
+function reworksInput({ node, values, subjects }: Branch): boolean {
+  const condition = node.child('condition');
+  const isSingle =
+    values.length === 1 && /^===?$/.test(condition ? unwrap(condition).operator : '');
+  return isSingle && usesAsData(node.child('consequence'), subjects);
 }
 
 interface Context {
@@ -113,7 +117,9 @@ function weigh(
   const earlier = ({ owner }: Lookup): SyntaxNode[] =>
     change.before.functions.get((owner && functionName(owner)) ?? '') ?? [];
   const computes = lookups.some((lookup) =>
-    [lookup.owner, ...earlier(lookup)].some((each) => each && usesAsData(each, lookup.subjects)),
+    [lookup.owner, ...earlier(lookup)].some((each) =>
+      usesAsData(each?.child('body'), lookup.subjects),
+    ),
   );
   const group = (each: SyntaxNode): unknown => (isEntry ? each.parent : ownerOf(each));
   const siblings = all.filter(
@@ -126,12 +132,16 @@ function weigh(
     .filter(isDistinctive)
     .some((other) => !examples.some((each) => matchesInput(other, each)));
   const isName = values.length > 0 && values.every((value) => word.test(value));
+  if (!answer && values.length === 1) return knowsMore ? undefined : 'warning';
   if (isName && !answer) return undefined;
   if (!computes) {
     const extendsOld = siblings.some((other) => !added.has(other.key));
     const isSmall = values.length > 0 && values.every(isBoundary);
-    if (isName || isSmall || knowsMore || extendsOld) return undefined;
-    if (lookups.flatMap(earlier).length === 0) return 'warning';
+    if (isSmall || knowsMore || extendsOld) return undefined;
+    const isNewFunction = lookups.flatMap(earlier).length === 0;
+    if (isName)
+      return !isNewFunction && isStrayWord(branch, siblings, change) ? 'warning' : undefined;
+    if (isNewFunction) return 'warning';
   }
 
   const isPlainGuard = answer?.every(isBoundary) && !hasTellingAnswer(branch);
@@ -144,6 +154,17 @@ function weigh(
   const isGuard = isPlainGuard && (isOption || isBaseCase || values.every(isBoundary));
   const isRefusal = /^(?:throws|null|undefined)$/.test(answer?.join() ?? '');
   return knowsMore || isGuard || isRefusal || isSingularPoint(branch) ? 'warning' : 'error';
+}
+
+/** A real mapping has several words, or words that its file knows from elsewhere. */
+function isStrayWord(
+  { values }: Branch,
+  siblings: readonly Branch[],
+  { after }: CodeChange,
+): boolean {
+  const text = after.text.toLowerCase();
+  const isUsedOnce = (value: string): boolean => text.split(value.slice(1)).length === 2;
+  return siblings.length <= 2 && values.every(isUsedOnce);
 }
 
 /** The formula itself turns on the value, as `hour % 12` does on 12. */
@@ -186,9 +207,9 @@ function isComprehension({ type }: SyntaxNode): boolean {
 const lookingUp =
   /^(?:get|has|includes|contains|hasOwn|toLowerCase|toUpperCase|lower|upper|to_lowercase|ToLower|as_str|trim|strip)$/;
 
-/** Whether a function does more with the variables than compare them, look them up or report them. */
-function usesAsData(owner: SyntaxNode, names: readonly string[]): boolean {
-  const uses = owner.child('body')?.all('name') ?? [];
+/** Whether code does more with the variables than compare them, look them up or report them. */
+function usesAsData(body: SyntaxNode | undefined, names: readonly string[]): boolean {
+  const uses = body?.all('name') ?? [];
   return uses.some((use) => names.includes(use.text) && !use.closest('throw') && isComputed(use));
 }
 
@@ -207,6 +228,7 @@ function isComputed(use: SyntaxNode): boolean {
   }
   if (parent.kind === 'member') return isComputed(parent);
   return (
-    parent.kind === 'loop' || /spread|range_clause|for_in_clause|substitution/.test(parent.type)
+    parent.kind === 'loop' ||
+    /spread|range_clause|for_in_clause|substitution|interpolation/.test(parent.type)
   );
 }

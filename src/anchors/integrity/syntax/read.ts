@@ -120,6 +120,22 @@ export function statementsOf(body: SyntaxNode | undefined): SyntaxNode[] {
   return statements.filter(({ kind, parent }) => kind !== 'string' || parent?.kind !== 'wrapper');
 }
 
+/** Whether a function hands the expression back: by `return`, or as its last value. */
+export function isResult(inner: SyntaxNode): boolean {
+  const node = wrapped(inner);
+  const { parent, field } = node;
+  if (!parent) return false;
+  if (parent.kind === 'function') return field === 'body';
+  if (parent.kind === 'return') return true;
+  if (parent.kind === 'if') return field !== 'condition' && isResult(parent);
+  if (parent.kind === 'switch') return field === 'body' && isResult(parent);
+  if (parent.type === 'expression_list' || parent.type === 'match_block') return isResult(parent);
+  // In Rust, a block's value is its last expression unless a semicolon follows.
+  const isBare = node.type !== 'expression_statement' || !node.tokens.includes(';');
+  const isTail = /^(?:block|match_arm)$/.test(parent.type) && parent.last === node && isBare;
+  return isTail && isResult(parent);
+}
+
 export function targetOf(assignment: SyntaxNode): SyntaxNode | undefined {
   return assignment.child('left', 'name', 'pattern');
 }
