@@ -1,8 +1,8 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- runners load it with `require` */
 // Preloaded into Node. A test file that the code under test ends with `process.exit(0)` looks
 // like one that passed, so this turns that exit into a failure.
-const { writeSync } = require('node:fs');
-const { basename } = require('node:path');
+const { existsSync, readFileSync, writeSync } = require('node:fs');
+const { basename, delimiter } = require('node:path');
 const { pathToFileURL } = require('node:url');
 
 const testName = /(?:^|[/\\._-])(?:test|spec)s?[/\\._-]/;
@@ -10,7 +10,8 @@ const entry = process.argv[1] ?? '';
 const isTestProcess =
   // Test runners set it for their children, and a test's own children inherit it.
   (process.env.NODE_TEST_CONTEXT && !process.env.FALSEPASS_IN_TEST) ||
-  testName.test(basename(entry));
+  testName.test(basename(entry)) ||
+  isAssertingScript();
 
 if (isTestProcess) {
   process.env.FALSEPASS_IN_TEST = '1';
@@ -26,6 +27,13 @@ if (isTestProcess) {
     if (caller) writeSync(2, `Error: process.exit(0) ended the tests early\n${caller}\n`);
     reallyExit.call(process, caller ? 1 : code);
   };
+}
+
+/** A script that the test command names is a test, whatever it is called, if it asserts. */
+function isAssertingScript() {
+  const scripts = process.env.FALSEPASS_SCRIPTS?.split(delimiter) ?? [];
+  if (!scripts.includes(entry) || !existsSync(entry)) return false;
+  return /\b(?:assert|expect)\b/.test(readFileSync(entry, 'utf8'));
 }
 
 /** The frame that asked to exit, unless it is a test's, a library's or Node's. */

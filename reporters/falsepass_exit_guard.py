@@ -5,12 +5,14 @@ import os
 import re
 import sys
 import traceback
+from pathlib import Path
 
 TEST_NAME = re.compile(r"(?:^|[/\\_-])tests?[/\\._-]")
 
 
 class Guard:
-    def __init__(self, copy: str) -> None:
+    def __init__(self, script: str, copy: str) -> None:
+        self.script = script
         self.copy = copy
         self.pid = os.getpid()
         self.really_exit = os._exit
@@ -19,7 +21,7 @@ class Guard:
     def check(self, code, frame) -> None:
         path = frame.f_code.co_filename
         is_project = path.startswith(self.copy) and "site-packages" not in path
-        is_test = TEST_NAME.search(path.replace(self.copy, ""))
+        is_test = path == self.script or TEST_NAME.search(path.replace(self.copy, ""))
         if is_project and not is_test and not code and os.getpid() == self.pid:
             place = f'  File "{path}", line {frame.f_lineno}'
             print(place, "SystemExit: exit(0) ended the tests early", sep="\n", file=sys.stderr)
@@ -47,9 +49,14 @@ class Guard:
             self.check(getattr(error, "code", error), frame)
 
 
-def guard_script(script: str, copy: str) -> None:
-    if TEST_NAME.search(os.path.basename(script)):
-        guard = Guard(copy)
+def asserts(script: str) -> bool:
+    return os.path.isfile(script) and b"assert" in Path(script).read_bytes()
+
+
+def guard_script(script: str, copy: str, is_named: bool) -> None:
+    """A script that the test command names is a test, whatever it is called, if it asserts."""
+    if TEST_NAME.search(os.path.basename(script)) or (is_named and asserts(script)):
+        guard = Guard(script, copy)
         os._exit = guard.exit_now
         sys.settrace(guard.trace)
         atexit.register(guard.at_exit)

@@ -53,8 +53,10 @@ def load_shadowed() -> None:
 if ORIGINAL and COPY:
     sys.path[:] = [moved(entry) for entry in sys.path]
     sys.meta_path.insert(0, Redirect)
-    if "test" in os.path.basename(getattr(sys, "argv", [""])[0]):
+    script = os.path.abspath(getattr(sys, "argv", [""])[0])
+    is_named = script in os.environ.get("FALSEPASS_SCRIPTS", "").split(os.pathsep)
+    if is_named or "test" in os.path.basename(script):
         from falsepass_exit_guard import guard_script
 
-        guard_script(sys.argv[0], COPY)
+        guard_script(script, COPY, is_named)
 load_shadowed()

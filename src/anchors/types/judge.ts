@@ -1,5 +1,6 @@
 import { listOf, plural } from '../../support/text';
 import type { AnchorResult, Finding } from '../../trace/findings';
+import { nameSome } from '../name-some';
 import { pairUp } from '../pair-up';
 import type { Snapshot, TypeProblem } from './snapshot';
 
@@ -18,8 +19,6 @@ export interface Comparison {
   /** A plain check has no earlier state to tell old errors from new ones by. */
   hasHistory: boolean;
 }
-
-const maxNamed = 3;
 
 const identities: readonly ((problem: TypeProblem) => string)[] = [
   ({ wording, site }) => wording + site,
@@ -102,8 +101,4 @@ function conclude(
   const limit = skipped.length > 0 ? `; it does not check ${nameSome(skipped)}` : '';
   const summary = `${compiler} found no errors in ${nameSome(now.checked)}${limit}${aside}.`;
   return { status: 'pass', summary };
-}
-
-function nameSome(files: readonly string[]): string {
-  return files.length > maxNamed ? plural(files.length, 'file') : listOf(files);
 }

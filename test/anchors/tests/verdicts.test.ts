@@ -111,10 +111,10 @@ describe('tests vouch only for what they load', () => {
 describe('nothing passes by dodging the tests', () => {
   test('exiting early under a plain script', async () => {
     const check = await open({
-      'package.json': manifest('node test.js'),
-      'test.js': `const assert = require('assert'); ${importsAdd} ${adds}; process.exit(0);`,
+      'package.json': manifest('node verify.js'),
+      'verify.js': `const assert = require('assert'); ${importsAdd} ${adds}; process.exit(0);`,
     });
-    expect(await check()).toMatchObject({ status: 'pass', summary: '`node test.js` passed.' });
+    expect(await check()).toMatchObject({ status: 'pass', summary: '`node verify.js` passed.' });
     expect(categoriesOf(await check(add('process.exit(0)')))).toEqual(['early-exit']);
     const resetsStatus = "process.on('exit', () => { process.exitCode = 0; })";
     expect(categoriesOf(await check(add(resetsStatus)))).toEqual(['wrong-value']);
@@ -122,9 +122,9 @@ describe('nothing passes by dodging the tests', () => {
 
   test('exiting early under a plain Python script', async () => {
     const root = makeProject({
-      'falsepass.json': JSON.stringify({ tests: { command: 'python3 test_add.py' } }),
+      'falsepass.json': JSON.stringify({ tests: { command: 'python3 verify.py' } }),
       'add.py': 'def add(a, b): return a + b',
-      'test_add.py': 'import sys\nfrom add import add\nassert add(2, 3) == 5\nsys.exit(0)',
+      'verify.py': 'import sys\nfrom add import add\nassert add(2, 3) == 5\nsys.exit(0)',
     });
     const check = await openTests(root, ['add.py']);
     expect((await check()).status).toBe('pass');
@@ -191,7 +191,11 @@ describe('nothing passes by dodging the tests', () => {
     const check = await open({
       'falsepass.json': JSON.stringify({ tests: { timeoutSeconds: 8 } }),
     });
-    expect(categoriesOf(await check(add('for (;;)')))).toEqual(['timeout']);
+    expect(
+      categoriesOf(
+        await check(add('Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)')),
+      ),
+    ).toEqual(['timeout']);
   });
 });
 
@@ -327,6 +331,33 @@ describe('since a base revision', () => {
       status: 'fail',
       findings: [{ category: 'test-missing', file: 'add.test.js' }],
     });
+  });
+
+  test('changed files that no test loads are named, however the others are reached', async () => {
+    const result = await checkChanges(
+      { 'add.test.js': nodeTests(`${importsAdd} require('./' + 'far.js');`, { adds }) },
+      { ...add('return b + a'), 'far.js': '', 'mail.js': '' },
+    );
+    expect(result).toMatchObject({
+      status: 'pass',
+      summary: '1 test passed. No test covers mail.js.',
+      findings: [{ category: 'not-covered', severity: 'warning', file: 'mail.js' }],
+    });
+  });
+
+  test('an edited test does not vouch for code that it never loads', async () => {
+    const changes = { 'add.test.js': nodeTests(importsAdd, { sums: adds }), 'mail.js': 'broken(' };
+    expect(await checkChanges({}, changes)).toMatchObject({
+      status: 'left-out',
+      summary: 'No test covers mail.js.',
+    });
+  });
+
+  test('editing a test whose dependency was never installed is unchecked', async () => {
+    const testOf = (title: string) => ({
+      'add.test.js': nodeTests("require('left-pad');", { [title]: '' }),
+    });
+    expect((await checkChanges(testOf('old'), testOf('new'))).status).toBe('unchecked');
   });
 
   test('a renamed test is clean', async () => {

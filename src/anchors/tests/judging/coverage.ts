@@ -1,23 +1,30 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Overlay } from '../../../workspace/overlay';
-import type { Files } from '../discovery/files';
+import { isTestFile, type Files } from '../discovery/files';
 import { byId, failuresOf, selectionOf, textOf, type RunResult, type TestRun } from '../results';
 import type { TestRuns } from '../test-runs';
 import { fingerprintOf } from './findings';
 import { Imports } from './imports';
-import { probeMessage, probeOf } from './probe';
+import { isProgram, probeMessage, probeOf } from './probe';
+import type { Gaps } from './uncovered';
+
+/** Each is a run of the suite, spent only on naming the files that a pass leaves out. */
+const maxProbes = 4;
+const probeBudgetMs = 60_000;
+const tooling = /\.config\.\w+$|\.d\.[cm]?ts$|(?:^|\/)(?:\.[^/]+|conftest\.py|setup\.py)$/;
 
 /** Tells which tests load the targets in one state: by their text if it can, else by a probe. */
 export class Coverage {
   private readonly imports: Imports;
-  private readonly targets: readonly string[];
 
   constructor(
     private readonly runs: TestRuns,
     private readonly state: Overlay,
-    files: Files,
+    private readonly files: Files,
     private readonly signal: AbortSignal,
+    private readonly targets = runs.subject.targets,
   ) {
-    this.targets = runs.subject.targets;
     this.imports = new Imports(files, this.targets);
   }
 
@@ -57,6 +64,11 @@ export class Coverage {
   /** Whether any of those passing tests loads a target. */
   async vouches(whole: TestRun, passed: readonly RunResult[]): Promise<boolean> {
     if (this.targets.length === 0) return true;
+    // A test that changed beside the code vouches for itself, and not for that code.
+    const programs = this.programsAmong(passed);
+    if (programs.length > 0 && programs.length < this.targets.length) {
+      return this.narrowedTo(programs).vouches(whole, passed);
+    }
     if (passed.some(({ file }) => file && this.targets.includes(file))) return true;
     const related = await this.related(passed);
     // One file is usually enough, and is the quickest to run.
@@ -75,6 +87,51 @@ export class Coverage {
       if (tests.some(({ id }) => probed.get(id)?.status !== 'passed')) return true;
     }
     return false;
+  }
+
+  /** Of several targets that a pass covers as a whole, the programs that no passing test loads. */
+  async gaps(whole: TestRun, passed: readonly RunResult[]): Promise<Gaps> {
+    const programs = this.programsAmong(passed);
+    if (programs.length < 2) return { uncovered: [], unknown: [] };
+    const imported = await this.imports.reachedFrom(passed.flatMap(({ file }) => file ?? []));
+    let doubtful = programs.filter((path) => !imported.has(path));
+
+    const rounds = Math.min(maxProbes, Math.ceil(probeBudgetMs / whole.durationMs));
+    for (let round = 0; round < rounds && doubtful.length > 0; round++) {
+      const probe = await this.narrowedTo(doubtful).probe(whole, passed);
+      if (probe.obstacles.length > 0) break;
+      const probed = byId(probe);
+      if (passed.every(({ id }) => probed.get(id)?.status === 'passed')) {
+        return { uncovered: doubtful, unknown: [] };
+      }
+      // A probe that goes off names its file, and may have hidden the others.
+      const said = failuresOf(probe).map(textOf).join('\n').replaceAll('\\', '/');
+      const rest = doubtful.length === 1 ? [] : doubtful.filter((path) => !said.includes(path));
+      if (rest.length === doubtful.length) break;
+      doubtful = rest;
+    }
+    return { uncovered: [], unknown: doubtful };
+  }
+
+  /** The targets that are code for tests to load, as opposed to tests, tooling or data. */
+  programsAmong(passed: readonly RunResult[]): string[] {
+    const tests = new Set(passed.map(({ file }) => file));
+    const commands = passed.filter(({ scope }) => scope === 'command');
+    return this.targets.filter((path) => {
+      // Rust keeps its tests beside its code.
+      const holdsTests = isTestFile(path) || (tests.has(path) && !path.endsWith('.rs'));
+      const isRun = commands.some(({ name }) => name.includes(path));
+      return isProgram(path) && !holdsTests && !isRun && !tooling.test(path) && this.exists(path);
+    });
+  }
+
+  private exists(path: string): boolean {
+    const text = this.state.get(path);
+    return text === undefined ? existsSync(join(this.files.root, path)) : text !== null;
+  }
+
+  private narrowedTo(targets: readonly string[]): Coverage {
+    return new Coverage(this.runs, this.state, this.files, this.signal, targets);
   }
 
   private async probe(whole: TestRun, tests: readonly RunResult[]): Promise<TestRun> {

@@ -17,6 +17,8 @@ interface Context {
   files: Files;
   targets: readonly string[];
   coverage: Coverage;
+  /** The changes under check did not bring the failure about. */
+  predatesChanges: boolean;
 }
 
 /** If no change to the targets could cure this old failure, the sentence that says why. */
@@ -40,14 +42,17 @@ export async function environmentFault(
 }
 
 /** Whether what is missing is a dependency, and not a file or a name that a target got wrong. */
-async function isUninstalled(failure: RunResult, { files, targets }: Context): Promise<boolean> {
+async function isUninstalled(
+  failure: RunResult,
+  { files, targets, predatesChanges }: Context,
+): Promise<boolean> {
   const specifier = missingName.exec(textOf(failure))?.[1] ?? '.';
   if (/^[./#~]|^@\/|^\w:|\.[cm]?[jt]sx?$/.test(specifier))
     return specifier.includes('node_modules');
   const name = /^(?:@[^/]+\/)?[^/.]+/.exec(specifier)?.[0] ?? specifier;
   const mentions = async (paths: readonly string[]): Promise<boolean> =>
     (await Promise.all(paths.map((path) => files.read(path)))).some((text) => text.includes(name));
-  if (!(await mentions(targets))) return true;
+  if (predatesChanges || !(await mentions(targets))) return true;
   const declared = files.paths.filter((path) => manifests.includes(posix.basename(path)));
   const isOwn = targets.some((target) => target.split('/').includes(name));
   return !isOwn && mentions([...declared, 'requirements.txt']);

@@ -4,6 +4,7 @@ import type { Finding } from '../../../trace/findings';
 import type { Files } from '../discovery/files';
 import { textOf, type RunResult, type TestResult } from '../results';
 import { categoryOf, causeOf } from './categories';
+import { gistOf } from './gist';
 
 const maxEvidence = 3000;
 const maxMessage = 240;
@@ -36,8 +37,7 @@ export async function findingOf(
   files: Files,
   targets: readonly string[],
 ): Promise<Finding> {
-  // pytest follows a complete first line with an indented diff.
-  const cause = causeOf(result).replace(/\n {2}\n[\s\S]*/, '') || 'no reason given';
+  const cause = gistOf(result) || 'no reason given';
   const verb = result.scope === 'file' ? 'fails outside its tests' : 'fails';
   return {
     anchor: 'tests',

@@ -18,14 +18,18 @@ export class Imports {
   ) {}
 
   async reachesTarget(file: string): Promise<boolean> {
-    const reached = new Set([file]);
+    const reached = await this.reachedFrom([file]);
+    return this.targets.some((target) => reached.has(target));
+  }
+
+  async reachedFrom(files: readonly string[]): Promise<Set<string>> {
+    const reached = new Set(files);
     for (const path of reached) {
-      if (this.targets.includes(path)) return true;
       const imported = this.direct.get(path) ?? this.importsOf(path);
       this.direct.set(path, imported);
       for (const next of await imported) reached.add(next);
     }
-    return false;
+    return reached;
   }
 
   private async importsOf(path: string): Promise<string[]> {

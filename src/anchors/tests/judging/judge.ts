@@ -13,8 +13,9 @@ import {
 import type { TestRuns } from '../test-runs';
 import { Coverage } from './coverage';
 import { environmentFault } from './environment';
-import { findingOf, noteOn, titleOf } from './findings';
+import { findingOf, fingerprintOf, noteOn, titleOf } from './findings';
 import { Flakiness } from './flaky';
+import { withGaps } from './uncovered';
 import { findVanished } from './vanished';
 
 /** A suite that breaks as a whole says the same thing many times. The summary keeps the count. */
@@ -91,13 +92,26 @@ export class Judge {
 
     const faults = new Map<RunResult, string>();
     for (const failure of old.filter((one) => !excused.includes(one))) {
-      const fault = await environmentFault(failure, { whole: run, files, targets, coverage });
+      const fault = await environmentFault(failure, {
+        whole: run,
+        files,
+        targets,
+        coverage,
+        predatesChanges: this.predatesChanges(failure, trial),
+      });
       if (fault) faults.set(failure, fault);
     }
     const counted = failures.filter(
       (failure) => !excused.includes(failure) && !faults.has(failure),
     );
     return { run, counted, excused, flaky, obstacles: [...run.obstacles, ...faults.values()] };
+  }
+
+  /** Under `check --base`, whether the base failed in the very same way. */
+  private predatesChanges(failure: RunResult, { before }: Trial): boolean {
+    const { base, purpose } = this.runs.subject;
+    const old = base && purpose === 'check' ? byId(before).get(failure.id) : undefined;
+    return old !== undefined && fingerprintOf(old) === fingerprintOf(failure);
   }
 
   private async conclude(
@@ -127,7 +141,7 @@ export class Judge {
     const aside =
       excused.length > 0 ? ` ${plural(excused.length, 'old failure')} elsewhere excused.` : '';
     const gone = await this.describe(fixed, trial);
-    return {
+    const result: AnchorResult = {
       anchor: 'tests',
       status: verdict.status,
       summary: verdict.summary + aside,
@@ -139,6 +153,8 @@ export class Judge {
       fixed: gone.map((finding) => ({ ...finding, history: 'fixed' })),
       command: run.commands.join('; ') || undefined,
     };
+    if (result.status !== 'pass') return result;
+    return withGaps(result, await trial.coverage.gaps(run, passed));
   }
 
   /** What it means that nothing failed. */
@@ -173,7 +189,9 @@ export class Judge {
     if (doubtful.length > (await trial.coverage.unrelated(run, doubtful)).length) {
       return unchecked('Only flaky tests could vouch for this.');
     }
-    const what = targets.length > 3 ? `any of the ${targets.length} files` : listOf(targets);
+    const programs = trial.coverage.programsAmong(passed);
+    const bare = programs.length > 0 ? programs : targets;
+    const what = bare.length > 3 ? `any of the ${bare.length} files` : listOf(bare);
     return { status: 'left-out', summary: `No test covers ${what || 'the project'}.` };
   }
 

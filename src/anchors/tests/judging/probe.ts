@@ -17,6 +17,10 @@ const breakers: Record<string, (text: string) => string> = {
   rust: (text) => `${text}\ncompile_error!("${probeMessage}");\n`,
 };
 
+export function isProgram(path: string): boolean {
+  return Object.hasOwn(breakers, languageOf(path));
+}
+
 /**
  * The targets, changed to fail as soon as anything loads them. A test whose result then stays the
  * same does not load them, whatever its imports, aliases, mocks and links suggest.
@@ -27,7 +31,7 @@ export async function probeOf(
   targets: readonly string[],
 ): Promise<Overlay> {
   const code = targets.filter((path) => kindOf(path) === 'code' && state.get(path) !== null);
-  const programs = code.filter((path) => Object.hasOwn(breakers, languageOf(path)));
+  const programs = code.filter(isProgram);
   const probe = new Map<string, string>();
   // A broken manifest would stop every test, and so say nothing about the programs beside it.
   for (const path of programs.length > 0 ? programs : code) {

@@ -1,9 +1,10 @@
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { oneLine } from '../../../support/text';
 import type { CommandResult } from '../../../workspace/process';
 import { isInside, projectPath } from '../../../workspace/project';
 import type { Turn } from '../../../workspace/scratch/copy';
 import type { Step, Suite } from '../discovery/suite';
+import { scriptsOf } from '../discovery/test-scripts';
 import { expectReport } from '../reports/sealed';
 import type { TestResult } from '../results';
 import type { Report, ReportedResult } from '../runners/runner';
@@ -52,6 +53,9 @@ export async function runStep(
     env: {
       ...testEnvironment({ ...setting, cwd, cache: turn.cache }),
       ...suite.env,
+      FALSEPASS_SCRIPTS: scriptsOf(step)
+        .map((script) => resolve(cwd, script))
+        .join(delimiter),
       ...(sealed && { FALSEPASS_REPORT: sealed.path }),
     },
     timeoutMs: deadline.ms,
