@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { lacksBrowser } from '../support/browser';
 import { lacks } from '../support/toolchain';
+import { agentScenarios } from './scenarios/agents';
 import { changeScenarios } from './scenarios/changes';
 import { codeScenarios } from './scenarios/code';
 import { historyScenarios } from './scenarios/history';
@@ -18,5 +19,6 @@ describe.skipIf(lacks(codeServer) || lacksBrowser())('the packaged extension in 
   describe('code', codeScenarios);
   describe('changes', changeScenarios);
   describe('history', historyScenarios);
+  describe('agents', agentScenarios);
   describe('workspaces', workspaceScenarios);
 });

@@ -42,9 +42,18 @@ function reportLongestPause() {
   pauses.enable();
 }
 
+/** Calls the tool as a chat agent would, and shows what the agent would read. */
+async function callCheckTool() {
+  const { content } = await vscode.lm.invokeTool('falsepass_check', {
+    input: { files: ['sum.js'] },
+  });
+  void vscode.window.showInformationMessage(content[0].value);
+}
+
 export function activate(context) {
   context.subscriptions.push(
     vscode.commands.registerCommand('standIn.longestPause', reportLongestPause),
+    vscode.commands.registerCommand('standIn.callCheckTool', callCheckTool),
     vscode.lm.registerLanguageModelChatProvider('stand-in', {
       provideLanguageModelChatInformation: () => [model],
       provideLanguageModelChatResponse: relay,
