@@ -24,7 +24,8 @@ export async function applyPassed(root: string, { run, trace }: SavedRun): Promi
   if (run.end?.outcome !== 'passed' || best?.text === undefined) {
     throw new UserError('No attempt of this run passed, so there is nothing to apply.');
   }
-  if (hashOf(run.header.baseline ?? run.attempts[0]?.text ?? '') !== hash) {
+  const { redacted, baseline = run.attempts[0]?.text ?? '' } = run.header;
+  if (redacted || hashOf(baseline) !== hash) {
     throw new UserError('The text in this trace was redacted or edited, so it cannot be applied.');
   }
   const { text, encoding } = await readOrStartFile(join(root, path));

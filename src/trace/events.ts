@@ -85,6 +85,8 @@ export const runHeaderSchema = z.object({
   parent: z.object({ id: z.string(), attempt: attempt.optional() }).optional(),
   /** The fault was put there on purpose, so the run says nothing about real work. */
   planted: z.boolean().optional(),
+  /** An export masked part of a candidate, which is therefore not the text that was checked. */
+  redacted: z.boolean().optional(),
 });
 export type RunHeader = z.infer<typeof runHeaderSchema>;
 

@@ -67,6 +67,16 @@ it('exports a run in every format, valid, inert and without its secrets', async 
   expect((await falsepass(root, ['apply', 'out.jsonl'])).stderr).toMatch(/redacted/);
 });
 
+it('applies no export in which only the new text was masked', async () => {
+  const generator = [fenced(`${rightNote}\n\`/home/someone/notes\`\n`)];
+  const { root, trace, end } = await cycle(noteProject, 'note.md', { generator });
+  await falsepass(root, ['report', trace, '--jsonl', 'out.jsonl']);
+
+  expect(end?.outcome).toBe('passed');
+  expect((await falsepass(root, ['apply', 'out.jsonl'])).stderr).toMatch(/redacted/);
+  expect(readFileSync(join(root, 'note.md'), 'utf8')).toBe(noteProject['note.md']);
+});
+
 it('keeps the secrets when asked to', async () => {
   expect((await exported('--no-redact')).read('jsonl')).toContain(key);
 });
