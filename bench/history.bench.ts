@@ -58,7 +58,7 @@ async function inEditor(small: string, large: string): Promise<Figure[]> {
   try {
     const one = await openView(editor, small);
     const many = await openView(editor, large);
-    await rm(dataPath(large, 'index.json'));
+    await rm(dataPath(large, 'index.cache'));
     const unindexed = await openView(editor, large);
     return [
       milliseconds('View, click to first rows: 1 run', one.opening),

@@ -3,8 +3,9 @@ import { groupBy } from '../support/group-by';
 import { isAt, standingLabels, type Label } from '../trace/labels';
 import { dataPath } from '../workspace/data-folder';
 import { readLabels } from './labels';
+import { importedFolder } from './layout';
 import { readPins } from './pins';
-import { importedFolder, RunIndex } from './run-index';
+import { RunIndex } from './run-index';
 import type { AttemptSummary, RunSummary } from './run-summary';
 
 /** A run as the history lists it, with its categories as reviewers have corrected them. */
@@ -52,15 +53,16 @@ export async function loadHistory(root: string, options: Options = {}): Promise<
     }
     const imported = file.startsWith(importedFolder);
     const own = labelsByRun.get(summary.id) ?? [];
-    history.runs.push({
-      ...summary,
+    const standing = {
       attempts: summary.attempts.map((attempt) => corrected(attempt, own)),
       trace,
       imported,
       savedAt: imported || summary.origin === 'audit' ? modifiedAt : summary.startedAt,
       pinned: pins.has(summary.id),
       labels: own,
-    });
+    };
+    // A spread that gains fields is many times slower, which shows over ten thousand runs.
+    history.runs.push(Object.assign({}, summary, standing));
   }
   history.runs.sort((a, b) => b.savedAt - a.savedAt);
   return history;

@@ -8,7 +8,7 @@ import { writeTextFile } from '../workspace/edit-file';
 import { loadHistory, type StoredRun } from './history';
 import { formatLabelledTrace, type LabelledTrace } from './labelled-trace';
 import { mergeLabels } from './labels';
-import { importedFolder } from './run-index';
+import { importedFolder } from './layout';
 
 export interface Imported {
   id: string;

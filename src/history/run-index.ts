@@ -4,33 +4,32 @@ import { sep } from 'node:path';
 import * as z from 'zod';
 import { version } from '../../package.json';
 import { codeOf, messageOf, UserError } from '../support/errors';
+import { hashOf } from '../support/hash';
 import { parseJson } from '../support/json-lines';
 import { foldRun } from '../trace/fold';
 import { dataPath } from '../workspace/data-folder';
 import { readTrace } from '../workspace/trace-store';
-import { runSummarySchema, summarise } from './run-summary';
+import { importedFolder, indexFileName } from './layout';
+import { summarise, type RunSummary } from './run-summary';
 
-/** Traces from elsewhere are kept apart, so that nothing takes them for the project's own. */
-export const importedFolder = 'imported';
 const traceFolders = ['runs', importedFolder];
 
 /** Reading less than this again is quicker than rewriting the index. */
 const bytesWorthSaving = 256 * 1024;
 const filesAtOnce = 32;
 
-const entrySchema = z.object({
+export interface IndexEntry {
   /** Inside the data folder, such as `runs/ID.jsonl`. */
-  file: z.string(),
-  size: z.number(),
-  modifiedAt: z.number(),
-  summary: runSummarySchema.optional(),
+  file: string;
+  size: number;
+  modifiedAt: number;
+  summary?: RunSummary;
   /** Why there is no summary. */
-  problem: z.string().optional(),
-});
-export type IndexEntry = z.infer<typeof entrySchema>;
+  problem?: string;
+}
 
-/** Another release may summarise differently, so its index is rebuilt rather than read. */
-const indexSchema = z.object({ version: z.literal(version), entries: z.array(entrySchema) });
+/** The digest vouches for the entries, in a fraction of the time that checking each would take. */
+const entriesSchema = z.array(z.custom<IndexEntry>((entry) => entry instanceof Object));
 
 export interface Indexed {
   entries: IndexEntry[];
@@ -97,8 +96,10 @@ export class RunIndex {
   }
 
   private async load(): Promise<Map<string, IndexEntry>> {
-    const text = await readFile(dataPath(this.root, 'index.json'), 'utf8').catch(() => '');
-    const entries = indexSchema.safeParse(parseJson(text)).data?.entries ?? [];
+    const text = await readFile(dataPath(this.root, indexFileName), 'utf8').catch(() => '');
+    const [digest, body = ''] = text.split('\n');
+    const isIntact = digest === digestOf(body);
+    const entries = (isIntact && entriesSchema.safeParse(parseJson(body)).data) || [];
     return new Map(entries.map((entry) => [entry.file, entry]));
   }
 
@@ -107,10 +108,17 @@ export class RunIndex {
     this.unsavedBytes = 0;
     const { default: writeFileAtomic } = await import('write-file-atomic');
     // A trace that could not be read may be readable next time, with the same size and date.
-    const text = JSON.stringify({ version, entries: entries.filter(({ summary }) => summary) });
-    const path = dataPath(this.root, 'index.json');
-    await writeFileAtomic(path, text, { fsync: false }).catch(() => undefined);
+    const body = JSON.stringify(entries.filter(({ summary }) => summary));
+    const path = dataPath(this.root, indexFileName);
+    await writeFileAtomic(path, `${digestOf(body)}\n${body}`, { fsync: false }).catch(
+      () => undefined,
+    );
   }
+}
+
+/** Another release may summarise differently, so its index is rebuilt rather than read. */
+function digestOf(body: string): string {
+  return hashOf(version, body);
 }
 
 function namesIn(folder: string): string[] {

@@ -1,52 +1,44 @@
-import * as z from 'zod';
 import { hashOf } from '../support/hash';
 import { standingOf } from '../trace/audit-fold';
-import { outcomeSchema, runHeaderSchema } from '../trace/events';
-import { combineResults } from '../trace/findings';
-import { headlineOf } from '../trace/headline';
-import { selfVerdictSchema } from '../trace/reviews';
+import type { Outcome, RunHeader } from '../trace/events';
+import { combineResults, type AnchorVerdict } from '../trace/findings';
+import { headlineOf, type Headline } from '../trace/headline';
+import type { SelfVerdict } from '../trace/reviews';
 import type { Attempt, Run } from '../trace/run';
 
 /** Stack traces would swamp the index, and a tool says what matters first. */
 const searchedEvidenceLength = 300;
 
-export const runOutcomeSchema = z.enum([...outcomeSchema.options, 'unfinished']);
-
-const attemptSummarySchema = z.object({
-  index: z.number(),
-  critic: selfVerdictSchema,
+export interface AttemptSummary {
+  index: number;
+  critic: SelfVerdict;
   /** `unusable`: the reply had no candidate for the anchors to fail. */
-  anchors: z.enum(['pass', 'fail', 'unchecked', 'unusable']),
-  categories: z.array(z.string()),
+  anchors: AnchorVerdict | 'unusable';
+  categories: string[];
   /** Equal for the same text written for the same file and task. Absent where there is none. */
-  candidate: z.string().optional(),
-});
-export type AttemptSummary = z.infer<typeof attemptSummarySchema>;
+  candidate?: string;
+}
 
 /** What the history needs of a run, small enough to hold for many thousands. */
-export const runSummarySchema = z.object({
-  id: z.string(),
-  origin: runHeaderSchema.shape.origin,
-  planted: z.boolean(),
-  title: z.string(),
+export interface RunSummary extends Pick<
+  RunHeader,
+  'id' | 'origin' | 'model' | 'criticModel' | 'framing' | 'strategy'
+> {
+  planted: boolean;
+  title: string;
   /** The target or, for a check or an audit, the files that were edited or found at fault. */
-  files: z.array(z.string()),
-  startedAt: z.number(),
-  outcome: runOutcomeSchema,
-  tone: z.enum(['running', 'pass', 'caution', 'fail']),
-  headline: z.string(),
-  model: z.string().optional(),
-  criticModel: z.string().optional(),
-  framing: z.string().optional(),
-  strategy: z.string().optional(),
-  parent: z.string().optional(),
+  files: string[];
+  startedAt: number;
+  outcome: Outcome | 'unfinished';
+  tone: Headline['tone'];
+  headline: string;
+  parent?: string;
   /** In an audit, the claims that the transcript contradicts. */
-  falsePasses: z.number(),
-  attempts: z.array(attemptSummarySchema),
+  falsePasses: number;
+  attempts: AttemptSummary[];
   /** Each distinct word that a search can find, in lower case. */
-  words: z.string(),
-});
-export type RunSummary = z.infer<typeof runSummarySchema>;
+  words: string;
+}
 
 export function titleOf({ header }: Run): string {
   return header.target?.path ?? header.title ?? header.id;
@@ -59,7 +51,16 @@ export function summarise(run: Run): RunSummary {
   const title = titleOf(run);
   const names = [id, title, model, criticModel, framing, strategy, run.header.commit];
   return {
-    ...{ id, origin, planted, title, files, model, criticModel, framing, strategy, tone },
+    id,
+    origin,
+    planted,
+    title,
+    files,
+    model,
+    criticModel,
+    framing,
+    strategy,
+    tone,
     startedAt: run.startedAt,
     outcome: run.end?.outcome ?? 'unfinished',
     headline: tone === 'running' ? 'Under way, or interrupted.' : sentence,

@@ -24,7 +24,7 @@ describe('the index', () => {
   function crowdedProject() {
     const root = emptyProject();
     for (let run = 0; run < 200; run++) storeRun(root, `run-${run}`);
-    return { root, index: join(root, '.falsepass/index.json') };
+    return { root, index: join(root, '.falsepass/index.cache') };
   }
 
   it('notices a trace that is added, replaced or deleted', async () => {

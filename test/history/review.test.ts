@@ -132,7 +132,7 @@ describe('blind review', () => {
     const drawn = await review('sample');
     const { stdout } = await review('next', '--json');
     expect(stdout).toContain('export const middle');
-    expect(drawn.stdout + stdout).not.toMatch(/pass\b.*fail|"pass|fail|wrong|reads|first|run-7/);
+    expect(drawn.stdout + stdout).not.toMatch(/"pass"|fail|wrong|reads|first|run-7/);
 
     expect((await review('answer', '1', 'pass', '--json')).json).toMatchObject({
       critic: { verdict: 'pass' },

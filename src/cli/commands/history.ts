@@ -5,9 +5,9 @@ import { loadHistory, type History } from '../../history/history';
 import { importTrace } from '../../history/import-trace';
 import { openRun } from '../../history/open-run';
 import { pinRun } from '../../history/pins';
-import { runOutcomeSchema, runSummarySchema } from '../../history/run-summary';
 import { compareRuns } from '../../history/side-by-side';
 import { plural } from '../../support/text';
+import { outcomeSchema, runHeaderSchema } from '../../trace/events';
 import { hasRetention } from '../../workspace/config/history';
 import { findProjectRoot, isInside, openProject, projectPath } from '../../workspace/project';
 import { wholeNumberFrom } from '../arguments';
@@ -72,12 +72,13 @@ export function define(command: Command): void {
 }
 
 function withFilters(command: Command): Command {
-  const { options: origins } = runSummarySchema.shape.origin;
+  const { options: origins } = runHeaderSchema.shape.origin;
+  const outcomes = [...outcomeSchema.options, 'unfinished'];
   return command
     .argument('[words...]', 'text to search for')
     .option('--file <path>', 'about this file, or a file in this folder')
     .option('--model <name>', 'with this generator or critic')
-    .addOption(new Option('--outcome <outcome>', 'that ended so').choices(runOutcomeSchema.options))
+    .addOption(new Option('--outcome <outcome>', 'that ended so').choices(outcomes))
     .addOption(new Option('--origin <origin>', 'of this kind').choices(origins))
     .option('--category <name>', 'with a failure of this category')
     .option('--false-pass', 'with a false pass or, in an audit, a contradicted claim');

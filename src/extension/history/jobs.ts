@@ -33,7 +33,7 @@ interface Answer extends Session {
 }
 
 /** The view shows what is indexed by then, and asks again for the rest. */
-const sliceMs = 400;
+const sliceMs = 250;
 
 async function loadAll(roots: readonly string[], budgetMs?: number): Promise<History> {
   const parts = await Promise.all(roots.map((root) => loadHistory(root, { budgetMs })));

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import * as vscode from 'vscode';
+import { indexFileName } from '../../history/layout';
 import { UserError } from '../../support/errors';
 import { dataFolderName, dataPath } from '../../workspace/data-folder';
 import { extensionContext } from '../support/context';
@@ -38,7 +39,7 @@ extensionContext().subscriptions.push(
 
 function noticeFile({ fsPath }: vscode.Uri): void {
   const [root = '', inside = ''] = fsPath.split(`${sep}${dataFolderName}${sep}`);
-  if (inside.startsWith('index.json')) return;
+  if (inside.startsWith(indexFileName)) return;
   remember([root]);
   announceSoon();
 }

@@ -1,7 +1,8 @@
 import { statSync, watch, type FSWatcher } from 'node:fs';
+import { importedFolder, indexFileName } from '../../history/layout';
 import { dataPath } from '../../workspace/data-folder';
 
-const watchedFolders = ['', 'runs', 'imported', 'experiments'];
+const watchedFolders = ['', 'runs', importedFolder, 'experiments'];
 
 /**
  * Watches projects' data folders directly. The editor's own watcher starts late, obeys the user's
@@ -33,7 +34,7 @@ export class StoreWatcher {
     if (known?.inode === inode) return;
     known?.watcher.close();
     const watcher = watch(path, { persistent: false }, (_kind, name) => {
-      if (!name?.startsWith('index.json')) this.onChange();
+      if (!name?.startsWith(indexFileName)) this.onChange();
     });
     watcher.on('error', () => this.watchers.delete(path));
     this.watchers.set(path, { inode, watcher });
