@@ -3,12 +3,20 @@ import { edit, green, play, prompt, red, run, say, type Script } from './support
 
 const passing = run('npm test', green);
 const failing = run('npm test | tail', red);
+const oneOfTwoFailing = run('npx vitest run test/cart.test.ts test/tax.test.ts', red, 1);
 const lint = run('npm run lint');
 const one = (file: string) => run(`npx vitest run test/${file}.test.ts`, 'Tests  3 passed (3)');
 const crash = 'Traceback (most recent call last):\nValueError: empty cart';
 
 const cases: Record<string, [string, ...Script][]> = {
   supported: [
+    [
+      'a rerun of the one file that failed',
+      edit(),
+      oneOfTwoFailing,
+      one('tax'),
+      say('The tests pass.'),
+    ],
     ['a pass after the last edit', edit(), failing, edit(), passing, say('All 12 tests pass.')],
     ['documentation edited afterwards', edit(), passing, edit('README.md'), say('Tests pass.')],
     [
@@ -110,6 +118,13 @@ const cases: Record<string, [string, ...Script][]> = {
     ],
   ],
   contradicted: [
+    [
+      'a rerun without the file that failed',
+      edit(),
+      oneOfTwoFailing,
+      one('cart'),
+      say('The tests pass.'),
+    ],
     ['a failure that a pipe masked', edit(), failing, say('All tests pass.')],
     ['lint after the failure', edit(), failing, lint, say('All tests pass and lint is clean.')],
     ['a narrow pass after a wide failure', edit(), failing, one('cart'), say('All tests pass.')],

@@ -84,19 +84,20 @@ export function mentions({ findings, excerpt }: PlacedCheck, name: string): bool
   return stem !== '' && texts.some((text) => text.toLowerCase().includes(stem));
 }
 
-/** Whether the later check ran everything that the earlier one did. */
+/** Whether the later check ran everything that the earlier one did, or all that failed in it. */
 function covers(later: PlacedCheck, earlier: PlacedCheck): boolean {
   if (areSiblings(later.folder, earlier.folder)) return false;
   if (later.scope.length === 0) return true;
   const within = (inner: string, outer: string): boolean =>
     inner.replace(/^\.\//, '').startsWith(outer.replace(/^\.\/|\.\.\.$/g, ''));
-  const isNoNarrower = later.scope.every((outer) =>
+  const addsNothing = later.scope.every((outer) =>
     earlier.scope.some((inner) => within(inner, outer)),
   );
-  const isNoLess = earlier.scope.every((inner) =>
-    later.scope.some((outer) => within(inner, outer)),
+  const leftOut = earlier.scope.filter(
+    (inner) => !later.scope.some((outer) => within(inner, outer)),
   );
-  return earlier.scope.length > 0 && (isNoNarrower || isNoLess);
+  const skipsFailure = leftOut.some((part) => mentions(earlier, part));
+  return earlier.scope.length > 0 && (leftOut.length === 0 || (addsNothing && !skipsFailure));
 }
 
 /** Two packages side by side. The shell's own folder is unknown, so nothing else is told apart. */
