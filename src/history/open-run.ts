@@ -3,8 +3,7 @@ import { resolve } from 'node:path';
 import { UserError } from '../support/errors';
 import { foldRun } from '../trace/fold';
 import type { Run } from '../trace/run';
-import { readTextFile } from '../workspace/text-file';
-import { maxTraceBytes } from '../workspace/trace-store';
+import { readTraceText } from '../workspace/trace-store';
 import { loadHistory } from './history';
 import { parseLabelledTrace, type LabelledTrace } from './labelled-trace';
 
@@ -15,7 +14,7 @@ export interface OpenedRun extends LabelledTrace {
 
 /** A trace file, with the labels that it carries itself. */
 export async function openTraceFile(trace: string): Promise<OpenedRun> {
-  const parsed = parseLabelledTrace((await readTextFile(trace, maxTraceBytes)).text, trace);
+  const parsed = parseLabelledTrace(await readTraceText(trace), trace);
   return { ...parsed, run: foldRun(parsed.events), trace };
 }
 

@@ -7,7 +7,7 @@ import { parseTrace, type ParsedTrace } from '../trace/parse';
 import { ensureDataFolder } from './data-folder';
 import { readAppendedText } from './text-file';
 
-export const maxTraceBytes = 256 * 1024 * 1024;
+const maxTraceBytes = 256 * 1024 * 1024;
 
 /** Sorts by time, and is unique across the processes that share a project. */
 export function newRunId(now = new Date()): string {

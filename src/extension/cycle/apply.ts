@@ -35,6 +35,9 @@ export async function preview(candidate: Candidate): Promise<void> {
 /** One undoable edit. It is left unsaved, and the editor keeps the file's encoding. */
 export async function apply(candidate: Candidate): Promise<void> {
   const { shown, place, path, attempt } = candidate;
+  if (shown.run.header.redacted) {
+    throw new UserError('An export masked parts of this run’s text, so it cannot be applied.');
+  }
   if (attempt.anchorVerdict !== 'pass' && !(await confirmUnpassed(attempt))) return;
   const edit = await creationOf(place, shown.context.extraFiles);
   const document = await openDocument(place, path);

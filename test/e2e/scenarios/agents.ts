@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeProject, writeFiles } from '../../support/project';
 import { eventually, openWindow, read, sumProject } from '../support/session';
@@ -29,9 +28,12 @@ export function agentScenarios() {
 
     await window.command('Falsepass: Export Trace');
     await window.pick('Markdown');
-    await window.answer('Export a trace', join(root, 'audit.md'));
-    await eventually(() => existsSync(join(root, 'audit.md'))).toBe(true);
-    expect(read(root, 'audit.md')).toContain('Contradicted');
+    const suggested = () => window.quickInput.locator('input[type=text]').inputValue();
+    await eventually(suggested).toMatch(/\.md$/);
+    const name = basename(await suggested());
+    await window.page.keyboard.press('Enter');
+    await window.notification('Exported to').waitFor();
+    expect(read(root, name)).toContain('Contradicted');
   });
 
   test('warns when a watched agent finishes on a contradicted claim, and serves a chat agent', async () => {
