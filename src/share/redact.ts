@@ -3,13 +3,17 @@ import { homedir } from 'node:os';
 const mask = '[redacted]';
 const secretName = /key|token|secret|passw(?:or)?d|credential/i;
 
-/** Each match is masked, but for its first group. The lengths keep ordinary words out. */
-const secretPatterns = [
-  /()-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----(?:[^-]|-(?!----))*(?:-----END [A-Z ]{0,40}-----)?/g,
-  /()\b(?:sk|pk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16,}/g,
-  /()\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|AIza)[\w-]{20,}/g,
-  /()\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
-  /()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
+/** Secrets known by their form. The lengths keep ordinary words out. */
+const secretForms = [
+  /-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----(?:[^-]|-(?!----))*(?:-----END [A-Z ]{0,40}-----)?/g,
+  /\b(?:sk|pk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16,}/g,
+  /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|AIza)[\w-]{20,}/g,
+  /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
+  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
+];
+
+/** Secrets known by what stands before them. That is the first group, and it is kept. */
+const labelledSecrets = [
   /(\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,60}[\d=])[\w.~+/=-]{16,}/g,
   /(:\/\/[^\s:/@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
   /((?:key|token|secret|passw(?:or)?d)["']? {0,3}[:=] {0,3}["']?)(?=[\w.~+/-]{0,60}\d)[\w~+/=-]{12,}/gi,
@@ -43,7 +47,8 @@ export function redact<Data>(
 
   function clean(original: string): string {
     let text = known.reduce((rest, secret) => rest.replaceAll(secret, mask), original);
-    for (const pattern of secretPatterns) text = text.replace(pattern, `$1${mask}`);
+    for (const pattern of secretForms) text = text.replace(pattern, mask);
+    for (const pattern of labelledSecrets) text = text.replace(pattern, `$1${mask}`);
     text = text.replace(/[\w+-]{32,}/g, (word) => (looksRandom(word) ? mask : word));
     return (home.length > 1 ? text.replace(ownHome, '~') : text).replace(homeFolder, '~');
   }
