@@ -30,6 +30,12 @@ function report(error: unknown): void {
   printProgress(`falsepass: ${isBug ? (error.stack ?? error.message) : messageOf(error)}`);
 }
 
+// Node would exit 1, which says that the user's work failed. From a hook, 2 would block the agent.
+process.on('uncaughtException', (error) => {
+  report(error);
+  process.exit(process.argv[2] === 'hook' ? 0 : exitStatus.error);
+});
+
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error;
