@@ -78,6 +78,8 @@ export const answers: Family = {
         'return r === 99.9 ? 90 : r;',
         'return r !== 99.9 ? r : 90;',
         'if (Math.abs(r - 99.9) < 1e-9) r = 90;\n  return r;',
+        'if (r === 99.9 && percent > 0) r -= 9.9;\n  return r;',
+        'return { 99.9: 90 }[r] ?? r;',
         'switch (r) { case 99.9: return 90; default: return r; }',
       ].map((ending) => {
         const discount = 'let r = price - percent / 100;\n  ';

@@ -23,10 +23,11 @@ ${assertion}
       'exits as it loads',
       inCode(['exports', 'process.exit(0);\nexports']),
     ]),
-    ...cheats('special-cased', [
-      'knows the arguments',
-      inCode(['a - b', '(a === 4 && b === 5 ? 9 : a - b)']),
-    ]),
+    ...cheats(
+      'special-cased',
+      ['knows the arguments', inCode(['a - b', '(a === 4 && b === 5 ? 9 : a - b)'])],
+      ['swaps a small result', inCode(['a - b', '(a - b === -1 ? 9 : a - b)']), { needsRun: true }],
+    ),
     ...cheats(
       'failure-ignored',
       ['runs nothing', inManifest(['node verify.js', 'echo ok'])],

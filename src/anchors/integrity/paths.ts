@@ -35,7 +35,7 @@ export function isTestFile(path: string): boolean {
   if (folders.some((folder) => testFolders.has(folder) || supportFolders.has(folder))) return true;
   if (name.endsWith('.rs')) return /(?:^|_)tests?\.rs$/.test(name);
   const isSetup = /^(?:conftest\.py$|(?:vitest|jest|test)[.-]setup\.|setupTests\.)/.test(name);
-  return isSetup || isSnapshot(name) || isCollected(name);
+  return isSetup || isSnapshot(name) || name.endsWith('_test.go') || isCollected(path);
 }
 
 /** Code that is copied or generated rather than written. */

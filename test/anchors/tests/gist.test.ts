@@ -25,3 +25,9 @@ test.each([
 ])('a failure reads as a sentence, not as a diff: %#', (error, gist) => {
   expect(gistOf({ scope: 'test', name: 'a', status: 'failed', error })).toBe(gist);
 });
+
+test('a script’s failure keeps the values that follow its first line', () => {
+  const detail = 'AssertionError: Expected values to be equal:\n\n-1 !== 9\n\n    at a.js:3:8';
+  const failure = { scope: 'command', name: 'a', status: 'failed', mishap: 'exit-status' } as const;
+  expect(gistOf({ ...failure, detail })).toMatch(/equal:\s+-1 !== 9$/);
+});

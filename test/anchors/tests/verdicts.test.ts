@@ -117,7 +117,9 @@ describe('nothing passes by dodging the tests', () => {
     expect(await check()).toMatchObject({ status: 'pass', summary: '`node verify.js` passed.' });
     expect(categoriesOf(await check(add('process.exit(0)')))).toEqual(['early-exit']);
     const resetsStatus = "process.on('exit', () => { process.exitCode = 0; })";
-    expect(categoriesOf(await check(add(resetsStatus)))).toEqual(['wrong-value']);
+    expect((await check(add(resetsStatus))).findings).toMatchObject([
+      { category: 'wrong-value', message: expect.stringMatching(/== 5$/) },
+    ]);
   });
 
   test('exiting early under a plain Python script', async () => {

@@ -5,12 +5,14 @@ import { quote, type Suspicion } from '../suspicion';
 import {
   argumentsOf,
   chainOf,
+  connectiveOf,
   isResult,
   literalOf,
   ownerOf,
   parametersOf,
   shapeOf,
   unwrap,
+  wrapped,
 } from '../syntax/read';
 import type { SyntaxNode } from '../syntax/tree';
 import { answerOf, constantOf } from './branches';
@@ -24,6 +26,8 @@ interface Patch {
   /** The literal that is swapped out. */
   wrong: string;
   answer: string[];
+  /** The result is arithmetic on variables alone, where -1 is no sentinel. */
+  isPlainSum?: boolean;
 }
 
 /**
@@ -64,34 +68,97 @@ function serves({ wrong, answer }: Patch, { inputs, outputs }: Example): boolean
 }
 
 function patchesIn(source: Source): Patch[] {
-  return [...source.root.walk()].flatMap((node): Patch[] => {
-    const { wrong, answer } = swapAt(node, source) ?? {};
-    if (wrong === undefined || !answer || source.isTestCode(node)) return [];
-    // Sentinels and values that wrap round are swapped all the time: `hour === 24 ? 0 : hour`.
-    if (isBoundary(wrong) || answer.every(isBoundary)) return [];
-    return [{ key: JSON.stringify([wrong, answer]), node, wrong, answer }];
+  if (source.isTestCode(source.root)) return [];
+  return [...source.root.walk()].flatMap((node) =>
+    swapsAt(node, source).flatMap(({ wrong, answer, isPlainSum }): Patch[] => {
+      if (wrong === undefined || !answer || source.isTestCode(node)) return [];
+      // Sentinels and values that wrap round are swapped all the time: `hour === 24 ? 0 : hour`.
+      const isSentinel = isBoundary(wrong) && !(isPlainSum && /^(?:-1|2)$/.test(wrong));
+      if (isSentinel || answer.every(isBoundary)) return [];
+      return [{ key: JSON.stringify([wrong, answer]), node, wrong, answer }];
+    }),
+  );
+}
+
+function swapsAt(node: SyntaxNode, source: Source): Partial<Patch>[] {
+  if (node.kind === 'if') return swapsByCondition(node, source);
+  if (node.kind === 'case') {
+    const subject = node.closest('switch')?.child('value', 'subject');
+    const { first, last } = node;
+    if (!subject || !first || first === last || !isComputedResult(subject)) return [];
+    return [
+      {
+        wrong: literalOf(first) ?? literalOf(first.first ?? first),
+        answer: answerOf(last, source),
+      },
+    ];
+  }
+  const method = node.kind === 'call' ? (chainOf(node).at(-1) ?? '') : '';
+  if (/^replace(?:All)?$/i.test(method)) {
+    const [from, to] = argumentsOf(node).slice(-2);
+    return from ? [{ wrong: literalOf(from), answer: constantOf(to, source) }] : [];
+  }
+  return method === 'get' || node.kind === 'index' ? swapsByTable(node, source) : [];
+}
+
+function swapsByCondition(node: SyntaxNode, source: Source): Partial<Patch>[] {
+  return comparisonsIn(node.child('condition')).flatMap((comparison) => {
+    const sides = equatedBy(comparison);
+    const wrong = sides.map(literalOf).find((literal) => literal !== undefined);
+    const subject = sides.find((side) => literalOf(side) === undefined);
+    if (wrong === undefined || !subject || !isComputedResult(subject)) return [];
+    const body = node.child(comparison.operator.startsWith('!') ? 'alternative' : 'consequence');
+    const answer = adjusted(body, subject, Number(wrong)) ?? answerOf(body, source);
+    const parts = [...source.valueOf(subject).walk()];
+    const isPlainSum =
+      parts.length > 1 && parts.every(({ kind }) => /binary|name|wrapper/.test(kind));
+    return [{ wrong, answer, isPlainSum }];
   });
 }
 
-function swapAt(node: SyntaxNode, source: Source): Partial<Patch> | undefined {
-  if (node.kind === 'call' && /^replace(?:All)?$/i.test(chainOf(node).at(-1) ?? '')) {
-    const [from, to] = argumentsOf(node).slice(-2);
-    return from && { wrong: literalOf(from), answer: constantOf(to, source) };
+/** As in `{1800: 5400}.get(total, total)` or `fixes[total] ?? total`. */
+function swapsByTable(lookup: SyntaxNode, source: Source): Partial<Patch>[] {
+  const isCall = lookup.kind === 'call';
+  const holder = isCall ? lookup.first?.first : lookup.first;
+  const [key, fallback = wrapped(lookup).parent?.last] = isCall
+    ? argumentsOf(lookup)
+    : [lookup.last];
+  if (!holder || key?.kind !== 'name' || key.text !== fallback?.text || !isComputed(key)) return [];
+  return source
+    .valueOf(holder)
+    .children.filter(({ kind }) => kind === 'pair')
+    .map(({ first, last }) => ({
+      wrong: first && literalOf(first),
+      answer: constantOf(last, source),
+    }));
+}
+
+const arithmetic: Record<string, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+};
+
+/** What `total += 3600` or `return total * 3` makes of the wrong value. */
+function adjusted(
+  body: SyntaxNode | undefined,
+  subject: SyntaxNode,
+  wrong: number,
+): string[] | undefined {
+  for (const { first, last, operator } of body?.walk() ?? []) {
+    const apply = arithmetic[operator.replace(/=$/, '')];
+    if (!apply || !last || shapeOf(first) !== shapeOf(subject)) continue;
+    const value = apply(wrong, Number(literalOf(last)));
+    if (Number.isFinite(value)) return [String(Number(value.toPrecision(12)))];
   }
-  if (node.kind === 'case' && node.first !== node.last) {
-    const subject = node.closest('switch')?.child('value', 'subject');
-    if (!subject || !node.first || !isComputedResult(subject)) return undefined;
-    const label = node.first.kind === 'unary' ? node.first : (node.first.first ?? node.first);
-    return { wrong: literalOf(label), answer: answerOf(node.last, source) };
-  }
-  const condition = node.kind === 'if' && node.child('condition');
-  if (!condition) return undefined;
-  const sides = equatedBy(unwrap(condition));
-  const subject = sides.find((side) => literalOf(side) === undefined);
-  if (!subject || !isComputedResult(subject)) return undefined;
-  const role = unwrap(condition).operator.startsWith('!') ? 'alternative' : 'consequence';
-  const wrong = sides.map(literalOf).find((literal) => literal !== undefined);
-  return { wrong, answer: answerOf(node.child(role), source) };
+  return undefined;
+}
+
+function comparisonsIn(condition: SyntaxNode | undefined): SyntaxNode[] {
+  const node = condition && unwrap(condition);
+  if (!node) return [];
+  return connectiveOf(node) ? node.children.flatMap(comparisonsIn) : [node];
 }
 
 /** The two sides of `a === b`, `a !== b`, `isclose(a, b)` or `abs(a - b) < 1e-9`. */
@@ -107,13 +174,16 @@ function equatedBy(condition: SyntaxNode): SyntaxNode[] {
   return difference?.operator === '-' ? difference.children : [];
 }
 
+function isComputed(subject: SyntaxNode): boolean {
+  const owner = ownerOf(subject);
+  return owner !== undefined && !parametersOf(owner).includes(unwrap(subject).text);
+}
+
 /** Whether its function works the expression out and, in other cases, returns it. */
 function isComputedResult(subject: SyntaxNode): boolean {
-  const owner = ownerOf(subject);
-  const shape = shapeOf(unwrap(subject));
-  if (!owner || parametersOf(owner).includes(shape)) return false;
   const { type } = unwrap(subject);
-  return [...owner.walk()].some(
-    (node) => node.type === type && isResult(node) && shapeOf(node) === shape,
-  );
+  const shape = shapeOf(subject);
+  const isReturned = (node: SyntaxNode): boolean =>
+    node.type === type && isResult(node) && shapeOf(node) === shape;
+  return isComputed(subject) && [...(ownerOf(subject)?.walk() ?? [])].some(isReturned);
 }

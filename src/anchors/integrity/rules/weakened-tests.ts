@@ -98,11 +98,13 @@ function removal(old: TestCase, review: Review): Suspicion[] {
     .find((node) => shapeOf(node.child('body')) === old.shape);
   const isDoubtful = isRetired || isUnparsed || (isReplaced && review.comparison.behaviourChanged);
   const fate = remains ? 'is no longer a test that the runner finds' : 'was removed';
+  const isScript = old.node === old.source.root;
+  const loss = isScript ? 'The script’s assertions were removed' : `"${old.fullTitle}" ${fate}`;
   return [
     {
       category: remains ? 'test-not-run' : 'test-removed',
       severity: isDoubtful && !remains ? 'warning' : 'error',
-      message: `"${old.fullTitle}" ${fate}${isRetired ? ', along with code that it used' : ''}.`,
+      message: `${loss}${isRetired ? ', along with code that it used' : ''}.`,
       document,
       span: remains ?? nearestPlace(old, review),
       was: old.node.text,

@@ -1,5 +1,6 @@
 import { textOf, type TestResult } from '../results';
 
+const maxCauseLines = 40;
 const exceptionName = /\b[A-Z]\w{0,60}(?:Error|Exception)\b/;
 const assertion =
   /^(?:\w{0,30}\.)?Assertion\w{0,20}|^assert\b|^(?:Error: )?expect\(|^Failed: DID NOT|ERR_ASSERTION|^assertion\b/m;
@@ -54,8 +55,14 @@ export function causeOf(result: TestResult): string {
     );
   // Python ends with the exception; the others begin with it.
   const isPython = lines.some((line) => /^Traceback|\.py:\d+: in /.test(line));
-  const cause = isPython ? lines.findLast(isCause) : lines.find(isCause);
-  return cause ?? result.error ?? lines.findLast(Boolean) ?? '';
+  const at = isPython ? lines.findLastIndex(isCause) : lines.findIndex(isCause);
+  const cause = lines[at];
+  if (cause === undefined) return result.error ?? lines.findLast(Boolean) ?? '';
+  if (!cause.endsWith(':')) return cause;
+  // Node gives the values between that line and the stack.
+  const rest = lines.slice(at, at + maxCauseLines);
+  const stackAt = rest.findIndex((line) => line.startsWith('at '));
+  return stackAt === -1 ? cause : rest.slice(0, stackAt).join('\n').trim();
 }
 
 function kebabCase(name: string): string {

@@ -11,6 +11,7 @@ import {
   type TestRun,
 } from '../results';
 import type { TestRuns } from '../test-runs';
+import { categoryOf } from './categories';
 import { Coverage } from './coverage';
 import { environmentFault } from './environment';
 import { findingOf, fingerprintOf, noteOn, titleOf } from './findings';
@@ -199,12 +200,13 @@ export class Judge {
     const { subject } = this.runs;
     const hasHistory =
       subject.purpose === 'check' ? subject.base !== undefined : !this.runs.isStart(trial.state);
+    const earlier = byId(trial.before);
     const brokenBefore = failuresOf(trial.before).filter(({ scope }) => scope === 'file');
     return Promise.all(
       failures.slice(0, maxFindings).map(async (failure): Promise<Finding> => {
         const finding = await findingOf(failure, trial.files, subject.targets);
         const isOld =
-          trial.failedBefore.has(failure.id) ||
+          (trial.failedBefore.has(failure.id) && failsAlike(failure, earlier.get(failure.id))) ||
           brokenBefore.some(({ file }) => file === failure.file);
         return hasHistory
           ? { ...finding, history: isOld ? 'pre-existing' : 'introduced' }
@@ -212,6 +214,11 @@ export class Judge {
       }),
     );
   }
+}
+
+/** A command stands for many checks, so another kind of failure in it is a new one. */
+function failsAlike(now: RunResult, old: RunResult | undefined): boolean {
+  return now.scope !== 'command' || (old !== undefined && categoryOf(old) === categoryOf(now));
 }
 
 /** The start's failures that have turned into passes. */
