@@ -16,15 +16,14 @@ const localTarget = /(?<=\]\()(?:<[^<>\n]{1,500}>|(?:[^\s()]|\([^\s()]{0,99}\)){
 const definedTarget = /(?<=^\[[^\]^\n]{1,200}\]: )\S{1,500}(?=(?: "[^"\n]*")?\r?$)/gm;
 
 function addressesIn(text: string): Link[] {
-  return [...text.matchAll(webAddress), ...text.matchAll(emailAddress)].map(
-    ({ 0: found, index: start }) => {
-      let target = found;
-      const isUnopened = (): boolean =>
-        target.endsWith(')') && target.split(')').length > target.split('(').length;
-      while (/[.,;:!?'*_”’]$/.test(target) || isUnopened()) target = target.slice(0, -1);
-      return { start, end: start + target.length, target };
-    },
-  );
+  const emails = text.includes('@') ? text.matchAll(emailAddress) : [];
+  return [...text.matchAll(webAddress), ...emails].map(({ 0: found, index: start }) => {
+    let target = found;
+    const isUnopened = (): boolean =>
+      target.endsWith(')') && target.split(')').length > target.split('(').length;
+    while (/[.,;:!?'*_”’]$/.test(target) || isUnopened()) target = target.slice(0, -1);
+    return { start, end: start + target.length, target };
+  });
 }
 
 /** Only the host ignores case; the scheme, "www." and a closing slash make no difference. */

@@ -11,6 +11,11 @@ const speech = String.raw`\b(?:said|says|saying|told \w{1,20}|wrote|writes|state
 const followsSpeech = endingWith(`${speech}(?: that)?[,:]? `);
 const precedesSpeech = startingWith(String.raw`,? (?:[\w.]{1,20} ){0,3}${speech}`);
 
+/** A report breaks a quotation, between its sentences, to say who spoke. */
+function withBreaks(quoted: string): string {
+  return quoted.replace(/(?<=\w{3}[.!?]) /g, ' … ');
+}
+
 export const checkQuotes: Checker = (comparison) => {
   const { text, corpus, index } = comparison;
   // A translated quotation cannot be looked up.
@@ -20,7 +25,7 @@ export const checkQuotes: Checker = (comparison) => {
     const words = spansWithin(text.words, span);
     if (words.length < fewestWords) return [];
     const claim = { ...span, key: words.map(({ folded }) => folded).join(' ') };
-    const evidence = locateQuote(index, quoted);
+    const evidence = locateQuote(index, quoted) ?? locateQuote(index, withBreaks(quoted));
     if (evidence) return [{ ...claim, evidence }];
     const isSpeech = followsSpeech(text.plain, mark) ?? precedesSpeech(text.plain, span.end + 1);
     const message = `The quotation "${oneLine(text.quote(span), 80)}" is not in the sources.`;

@@ -42,7 +42,7 @@ export function checkText(
     const facts = claims.flatMap((claim) => factOf(comparison, kind.id, claim) ?? []);
     return { facts, result: resultOf(comparison, kind, claims.length, findings) };
   });
-  const results = checked.map(({ result }) => result);
+  const results = withOneThatVouches(checked.map(({ result }) => result));
   return {
     findings: results
       .flatMap(({ findings }) => findings)
@@ -50,6 +50,17 @@ export function checkText(
     facts: checked.flatMap(({ facts }) => facts).sort(byStart),
     results,
   };
+}
+
+/** A text with no fact in it has nothing unsupported, so it passes, and the result says how little that means. */
+function withOneThatVouches(results: AnchorResult[]): AnchorResult[] {
+  const vouchers = results.filter(({ guard }) => !guard);
+  if (vouchers.some(({ status }) => status !== 'left-out')) return results;
+  return results.map((result) => {
+    if (result !== vouchers[0]) return result;
+    const summary = `${result.summary} Checked 0 facts in all; other kinds of error were not checked.`;
+    return { ...result, status: 'pass', summary };
+  });
 }
 
 function findingOf(
@@ -115,8 +126,11 @@ function resultOf(
       findings: hasNoText ? [] : findings,
     };
   }
-  if (guard && count === 0) {
-    const summary = fact ? `The text has no ${fact}s.` : 'No statement was found to be reversed.';
+  const leftOut =
+    isEnglish || !needsEnglish ? '' : ` Not all is in English, so ${needsEnglish} were left out.`;
+  if (count === 0) {
+    const nothing = fact ? `Found no ${fact}s to check.` : 'No statement was found to be reversed.';
+    const summary = `${nothing}${leftOut}`;
     return { anchor, guard, status: 'left-out', summary, findings };
   }
   const checked = fact ? `Checked ${plural(count, fact)}` : 'Compared the wording with the sources';
@@ -124,8 +138,6 @@ function resultOf(
     findings.length > 0
       ? `: ${plural(findings.length, 'problem')}`
       : '; other kinds of error were not checked';
-  const leftOut =
-    isEnglish || !needsEnglish ? '' : ` Not all is in English, so ${needsEnglish} were left out.`;
   return {
     anchor,
     guard,

@@ -2,8 +2,7 @@ import type { Span } from '../../support/text';
 import type { SourceIndex } from './source-index';
 import { once } from './text/collections';
 import type { Reading } from './text/reading';
-import { spansWithin } from './text/spans';
-import type { Word } from './text/words';
+import { countBefore, spansWithin } from './text/spans';
 
 /** Where a document lies, for the links in it. `path` is relative to `root`. */
 export interface Place {
@@ -36,6 +35,17 @@ export class Comparison {
   around(span: Span): Surroundings {
     return new Surroundings(this, span);
   }
+
+  /** How many words on each side of a claim are the very ones beside a mention, up to three. */
+  sharedWords(claim: Span, mention: Span): { before: number; after: number } {
+    const count = (side: 'before' | 'after'): number => {
+      const theirs = this.corpus[side](mention, 3);
+      const ours = this.text[side](claim, 3);
+      const firstOther = ours.findIndex(({ folded }, at) => folded !== theirs[at]?.folded);
+      return firstOther === -1 ? ours.length : firstOther;
+    };
+    return { before: count('before'), after: count('after') };
+  }
 }
 
 export interface Match<T> {
@@ -49,38 +59,51 @@ const weightAt = (distance: number): number => 1 / (1 + 0.35 * distance);
 /** A claim with few words around it cannot match anything well. */
 const leastTotalWeight = 2;
 
+interface Term {
+  weight: number;
+  rarity: number;
+}
+
 /** The words around a claim, which tell what it is about. */
 export class Surroundings {
-  private readonly weights = new Map<string, number>();
+  private readonly terms = new Map<string, Term>();
   private readonly total: number;
-  readonly nearest: readonly Span[];
 
   constructor(
     private readonly comparison: Comparison,
-    span: Span,
+    private readonly span: Span,
   ) {
     const { text, index } = comparison;
-    this.nearest = comparison.nearestTo(text.sentenceOf(span));
+    visitTerms(text, span, (stem, weight) => {
+      const term = this.terms.get(stem);
+      if (term) term.weight = Math.max(term.weight, weight);
+      else this.terms.set(stem, { weight, rarity: index.rarity(stem) });
+    });
     let total = 0;
-    for (const [stem, weight] of weighTerms(text, span)) {
-      this.weights.set(stem, weight);
-      total += weight * index.rarity(stem);
-    }
+    for (const { weight, rarity } of this.terms.values()) total += weight * rarity;
     this.total = Math.max(total, leastTotalWeight);
   }
 
+  get nearest(): readonly Span[] {
+    return this.comparison.nearestTo(this.comparison.text.sentenceOf(this.span));
+  }
+
   affinity(mention: Span): number {
-    const { corpus, index } = this.comparison;
-    let shared = 0;
-    for (const [stem, weight] of weighTerms(corpus, mention, this.weights)) {
-      shared += Math.min(weight, this.weights.get(stem) ?? 0) * index.rarity(stem);
-    }
-    return shared / this.total;
+    const shared = new Map<Term, number>();
+    visitTerms(this.comparison.corpus, mention, (stem, weight) => {
+      const term = this.terms.get(stem);
+      if (term && weight > (shared.get(term) ?? 0)) shared.set(term, weight);
+    });
+    let sum = 0;
+    shared.forEach((weight, term) => (sum += Math.min(weight, term.weight) * term.rarity));
+    return sum / this.total;
   }
 
   /** Those of the ordered mentions that lie in the sentences nearest to the claim. */
   near<T extends Span>(mentions: readonly T[]): T[] {
-    return this.nearest.flatMap((sentence) => spansWithin(mentions, sentence));
+    const near: T[] = [];
+    for (const sentence of this.nearest) near.push(...spansWithin(mentions, sentence));
+    return near;
   }
 
   /** As many of the ordered mentions as are worth ranking: all of a few, else the likeliest. */
@@ -99,20 +122,23 @@ export class Surroundings {
   }
 }
 
-/** The stems around a span, each weighted by its nearness. */
-function weighTerms(
+/** Visits the stems around a span, each weighted by its nearness. Checks spend most time here. */
+function visitTerms(
   reading: Reading,
   span: Span,
-  only?: ReadonlyMap<string, number>,
-): Map<string, number> {
-  const weights = new Map<string, number>();
-  const weigh = ({ stem }: Word, distance: number): void => {
-    if (only && !only.has(stem)) return;
-    weights.set(stem, Math.max(weightAt(distance), weights.get(stem) ?? 0));
-  };
-  reading.before(span, reach, reading.terms).forEach(weigh);
-  reading.after(span, reach, reading.terms).forEach(weigh);
-  return weights;
+  visit: (stem: string, weight: number) => void,
+): void {
+  const { terms } = reading;
+  const { start, end } = reading.sentenceOf(span);
+  const before = countBefore(terms, span.start) - 1;
+  let after = before + 1;
+  while ((terms[after]?.start ?? Infinity) < span.end) after++;
+  for (let distance = 0; distance < reach; distance++) {
+    const left = distance <= before ? terms[before - distance] : undefined;
+    const right = after + distance < terms.length ? terms[after + distance] : undefined;
+    if (left && left.start >= start) visit(left.stem, weightAt(distance));
+    if (right && right.start < end) visit(right.stem, weightAt(distance));
+  }
 }
 
 /** The best of the ranked rivals, if it is about the same thing and no other value comes close. */

@@ -61,7 +61,9 @@ export function withFactChanges(
     fingerprint: hashOf(anchor, 'dropped-fact', file, key),
     passage,
   }));
-  return { ...result, facts, findings: [...result.findings, ...warnings] };
+  // An anchor whose facts have all gone still has that to report.
+  const status = result.status === 'left-out' && facts.length > 0 ? 'pass' : result.status;
+  return { ...result, status, facts, findings: [...result.findings, ...warnings] };
 }
 
 /** Whether a retry has kept nothing that the start had right, or has no text left at all. */

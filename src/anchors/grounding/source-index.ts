@@ -10,6 +10,10 @@ const separator = '\n\n';
 const postingsPerSearch = 200;
 const rarities = Array.from({ length: 500 }, (_, more) => 1 / (1 + 0.35 * Math.log(1 + more)));
 
+function rarityAt(sentences: number): number {
+  return rarities[Math.min(Math.max(sentences, 1), rarities.length) - 1] ?? 1;
+}
+
 /** The sources as one text, with its sentences filed by the words they hold. */
 export class SourceIndex {
   readonly corpus: Reading;
@@ -52,18 +56,19 @@ export class SourceIndex {
 
   /** How well a word singles out a sentence: 1 if at most one has it, and less the more do. */
   rarity(stem: string): number {
-    return rarities[Math.min(this.postings.get(stem)?.length ?? 1, rarities.length) - 1] ?? 1;
+    return rarityAt(this.postings.get(stem)?.length ?? 1);
   }
 
   /** The sentences that share the most with the stems, best first. */
   search(stems: Iterable<string>, count: number): Span[] {
     const { scores } = this;
     const lists = [...new Set(stems)]
-      .map((stem) => ({ weight: this.rarity(stem), positions: this.postings.get(stem) ?? [] }))
-      .sort((a, b) => a.positions.length - b.positions.length);
+      .map((stem) => this.postings.get(stem) ?? [])
+      .sort((a, b) => a.length - b.length);
     const touched: number[] = [];
     let budget = postingsPerSearch;
-    for (const { weight, positions } of lists) {
+    for (const positions of lists) {
+      const weight = rarityAt(positions.length);
       // A word too common to follow through is still of use when there is no other.
       if (positions.length > budget && touched.length > 0) break;
       const followed = positions.length > budget ? positions.slice(0, 4 * count) : positions;

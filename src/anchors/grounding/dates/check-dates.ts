@@ -23,7 +23,19 @@ export const checkDates: Checker = (comparison) => {
   return [...dates, ...times, ...wrongHours];
 };
 
-const impliedKeys = once((parts: DateParts) => impliedBy(parts).map(keyOf));
+const keysByDate = new Map<string, readonly string[]>();
+const maxRememberedDates = 10_000;
+
+/** A long text repeats its dates, and each implies a dozen vaguer ones. */
+function impliedKeys(parts: DateParts): readonly string[] {
+  const key = keyOf(parts);
+  const known = keysByDate.get(key);
+  if (known) return known;
+  if (keysByDate.size >= maxRememberedDates) keysByDate.clear();
+  const keys = impliedBy(parts).map(keyOf);
+  keysByDate.set(key, keys);
+  return keys;
+}
 
 const datesByKey = once((corpus: Reading): Map<string, DateMention[]> => {
   const dates = findDates(corpus);
@@ -43,9 +55,10 @@ function checkDate(comparison: Comparison, date: DateMention): Claim | undefined
   const lookUp = (wanted: DateParts): readonly DateMention[] =>
     around.sample(datesByKey(corpus).get(keyOf(wanted)));
   const supports = around.rank(
-    readings.flatMap((reading) =>
-      lookUp(reading).filter((mention) => readingsOf(comparison, mention).some(implies(reading))),
-    ),
+    readings.flatMap((reading) => {
+      const impliesIt = implies(reading);
+      return lookUp(reading).filter((mention) => readingsOf(comparison, mention).some(impliesIt));
+    }),
   );
   const certain = supports.find(({ mention }) => isCertain(comparison, readings, mention));
   if (!certain && supports[0]) {
@@ -62,7 +75,10 @@ function checkDate(comparison: Comparison, date: DateMention): Claim | undefined
   const fix = best && restate(comparison, date, best.mention);
   const written = text.quote(date);
   if (certain) {
-    if (!best || !fix || !isMisplaced(certain, best))
+    // A month or weekday on its own recurs, so the very words must stand before its rival.
+    const isVague = parts.year === undefined && parts.day === undefined && !parts.quarter;
+    const isInSlot = best && (!isVague || comparison.sharedWords(date, best.mention).before >= 2);
+    if (!best || !fix || !isInSlot || !isMisplaced(certain, best))
       return { ...claim, evidence: certain.mention };
     const problem = warning('misplaced-date', foundElsewhere(written, fix), fix);
     return { ...claim, evidence: best.mention, problem };
@@ -92,6 +108,8 @@ function isCertain(
   mention: DateMention,
 ): boolean {
   const given = readingsOf(comparison, mention);
+  // Supports agree in one reading at least.
+  if (claimed.length === 1 && given.length === 1) return true;
   const isCopy = claimed.map(keyOf).join() === given.map(keyOf).join();
   return isCopy || claimed.every((parts) => given.every(implies(parts)));
 }

@@ -25,7 +25,7 @@ const year = String.raw`(?<year>${fourDigits}|'\d\d)${notQuantity}`;
 const thenYear = `(?:(?: ?, ?|${gap}(?:of |in )?)${year})?`;
 const through = String.raw`(?: ?(?:--?|[–—]) ?| (?:to|and|through|until) )`;
 const fiscal = String.raw`(?:(?:the )?(?:fiscal|financial|calendar)(?: year)? |[fc]y ?)`;
-const ofYear = String.raw`(?:(?:,? (?:of |in |for )?|[-/])${fiscal}?(?<year>${fourDigits}|(?<=y ?)\d\d|'\d\d)${notQuantity})?`;
+const ofYear = String.raw`(?:(?:,? (?:of |in |for )?|[-/])${fiscal}?(?<year>${fourDigits}|(?<=y ?|fiscal )\d\d|'\d\d)${notQuantity})?`;
 const notInNumber = String.raw`(?<![\w$€£¥]|\d[.,/:])`;
 
 function form(pattern: string, read: DateForm['read']): DateForm {
@@ -85,6 +85,12 @@ const eitherOrder: DateForm['read'] = ({ first, second, mark, year = '' }) => {
   const monthFirst = { ...dayFirst, month: dayFirst.day, day: dayFirst.month };
   const isSettled = dayFirst.day === dayFirst.month || (mark === '.' && dayFirst.month <= 12);
   return isSettled ? [dayFirst] : [dayFirst, monthFirst];
+};
+
+/** "On 22/04". */
+const withoutYear: DateForm['read'] = ({ first, second }) => {
+  const dayFirst = { month: Number(second), day: Number(first) };
+  return first === second ? [dayFirst] : [dayFirst, { month: dayFirst.day, day: dayFirst.month }];
 };
 
 const isMeasured = startingWith(
@@ -163,8 +169,8 @@ export const dateForms: readonly DateForm[] = [
   ),
   form(String.raw`\b${month}(?: ?, ?|-|${gap}(?:of )?)${year}`, withMonthName),
   when(
-    /\d, [A-Z]/,
-    form(String.raw`\b(?<year>${fourDigits}), ${month}(?: ${day})?(?=[.;,\n]|$)`, asWritten),
+    /\d{4},? [adfjmnos]/i,
+    form(String.raw`\b(?<year>${fourDigits}),? ${month}(?: ${day})?(?=[.;,\n]|$)`, asWritten),
   ),
   when(
     /q[1-4]|[1-4]q|\bh[12]/i,
@@ -190,7 +196,14 @@ export const dateForms: readonly DateForm[] = [
   ),
   when(
     /half/i,
-    form(String.raw`\b(?<half>first|second)[ -]half (?:of )?${fiscal}?${year}`, asWritten),
+    form(
+      String.raw`\b(?<half>first|second)[ -]half (?:(?:of )?${fiscal}?${year}|of (?:the|this) (?:fiscal )?year\b)`,
+      asWritten,
+    ),
+  ),
+  when(
+    /\b[12]h/i,
+    form(String.raw`\b(?<half>[12])h(?:fy)?(?<year>${fourDigits}|[12]\d)\b`, asWritten),
   ),
   when(
     /0'?s/i,
@@ -216,7 +229,7 @@ export const dateForms: readonly DateForm[] = [
   when(
     /\d[-/.]\d/,
     numeric(
-      String.raw`${notInNumber}(?<year>${fourDigits})-(?<monthDigits>[01]\d)(?![\d-])`,
+      String.raw`${notInNumber}(?<year>${fourDigits})-(?<monthDigits>[01]\d|[1-9](?![ .,]?\w))(?![\d-])`,
       asWritten,
     ),
   ),
@@ -225,6 +238,17 @@ export const dateForms: readonly DateForm[] = [
     numeric(String.raw`${notInNumber}(?<monthDigits>[01]\d)/(?<year>${fourDigits})\b`, asWritten),
   ),
   when(/\b[fc]y/i, form(String.raw`\b(?:[fc]y ?(?<year>${fourDigits}|'?\d\d))\b`, asWritten)),
+  when(
+    /(?:fiscal|year|in|for|of) '\d|fiscal (?:year )?\d\d\b/i,
+    form(
+      String.raw`(?<=\b(?:fiscal|year|in|for|of) (?=')|\bfiscal (?:year )?)(?<year>'?\d\d)${notQuantity}`,
+      asWritten,
+    ),
+  ),
+  when(
+    /on \d\d?\//i,
+    form(String.raw`(?<=\bon )(?<first>\d\d?)/(?<second>\d\d)(?![\d/]| of\b)`, withoutYear),
+  ),
   numeric(String.raw`(?<![\w$€£¥]|\d[.,:])(?<year>(?:1[5-9]|20)\d\d)${notQuantity}`, yearAlone),
   form(String.raw`\b(?<month>${anyOf(monthNames)})\b`, monthAlone),
   when(

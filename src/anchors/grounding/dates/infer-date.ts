@@ -1,7 +1,9 @@
 import type { Span } from '../../../support/text';
 import { warning, type Claim } from '../claims';
 import type { Comparison } from '../comparison';
+import { findQuantities } from '../numbers/find-quantities';
 import { indexBy, once } from '../text/collections';
+import { endingWith, startingWith } from '../text/patterns';
 import type { Reading } from '../text/reading';
 import { countBefore, spanOfMatch } from '../text/spans';
 import { isNumeral } from '../text/words';
@@ -23,7 +25,8 @@ export function inferDate(comparison: Comparison, date: DateMention, lookUp: Loo
   const { year, ...period } = parts;
   if (year === undefined) return undefined;
   const isYearAlone = Object.values(period).every((part) => part === undefined);
-  if (isYearAlone) return inferYear(comparison.corpus, year, lookUp);
+  if (isYearAlone)
+    return inferYear(comparison.corpus, year, lookUp) ?? fromShift(comparison, date, year);
   const undated = lookUp(period).filter(({ readings }) => readings[0]?.year === undefined);
   const [first] = undated;
   if (!first || (lookUp({ year }).length === 0 && !inferYear(comparison.corpus, year, lookUp))) {
@@ -79,6 +82,36 @@ function inferYear(corpus: Reading, year: number, lookUp: LookUp): Inference {
     return { evidence, derivation: `"${match[0]}", counted from ${year - shift}` };
   }
   return undefined;
+}
+
+const shiftsBy = endingWith(String.raw`\b(?:by|another|extra|further|additional) `);
+const shiftsTo = startingWith(String.raw` (?:(later|longer|extension|after)|earlier|before)\b`);
+
+/** The lengths of time by which the sources move a date, in years; negative for earlier. */
+const findShifts = once((corpus: Reading) =>
+  findQuantities(corpus).flatMap(({ start, end, readings: [length] }) => {
+    if (length?.unit?.name !== 'year') return [];
+    const towards = shiftsTo(corpus.plain, end);
+    if (!towards && !shiftsBy(corpus.plain, start)) return [];
+    const isBack = towards !== null && towards[1] === undefined;
+    return [{ start, end, years: isBack ? -length.value : length.value }];
+  }),
+);
+
+/** "Until 2018", and then "extended by one year". */
+function fromShift(comparison: Comparison, date: DateMention, year: number): Inference {
+  const { corpus } = comparison;
+  const around = comparison.around(date);
+  const nearYears = around.near(datesWithYears(corpus)).map(({ readings }) => readings[0]?.year);
+  const shift = around
+    .sample(findShifts(corpus))
+    .find((each) => nearYears.includes(year - each.years) && around.affinity(each) > 0);
+  if (!shift) return undefined;
+  const sign = shift.years < 0 ? '−' : '+';
+  return {
+    evidence: shift,
+    derivation: `${year - shift.years} ${sign} ${corpus.quote(shift)} = ${year}`,
+  };
 }
 
 const daysByWeekday = once((corpus: Reading) => indexBy(findDays(corpus), ({ days }) => days));

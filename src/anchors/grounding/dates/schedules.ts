@@ -9,6 +9,8 @@ import { findTimes, timeRangeLink, type TimeMention } from './find-times';
 
 interface Days extends Span {
   days: number[];
+  /** "Weekends" begin on Friday for many. */
+  isLoose: boolean;
 }
 
 interface Hours extends Span {
@@ -17,7 +19,7 @@ interface Hours extends Span {
 }
 
 /** Hours that hold on certain days of the week, as in "Monday to Friday, 9am–5pm". */
-type Schedule = Hours & Pick<Days, 'days'>;
+type Schedule = Hours & Pick<Days, 'days' | 'isLoose'>;
 
 const name = String.raw`(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?\b`;
 const everyDay = String.raw`daily|every ?day(?: of the week)?|(?:seven|7) days a week`;
@@ -48,6 +50,7 @@ export const findDays = once(({ plain }: Reading): Days[] =>
   [...plain.matchAll(listPattern)].map((match) => ({
     ...spanOfMatch(match),
     days: daysIn(match[0]),
+    isLoose: /^week/i.test(match[0]),
   })),
 );
 
@@ -62,7 +65,7 @@ const findSchedules = once((reading: Reading): Schedule[] => {
   return [...indexBy(ranges, (range) => [reading.sentenceOf(range)])].flatMap(
     ([sentence, hours]) => {
       if (
-        /\b(?:except|exception|excluding|but|apart|vary|varies|varying)\b/i.test(
+        /\b(?:except|exception|excluding|but|apart|vary|varies|varying|most|mostly|typically|generally|usually)\b/i.test(
           reading.plainOf(sentence),
         )
       )
@@ -88,7 +91,7 @@ function pairUp(reading: Reading, hours: readonly Hours[], lists: readonly Days[
     const list = isBound || (isBeside && !(isDaysFirst && isFree)) ? after : isFree && before;
     if (!list) return [];
     used.add(list);
-    return [{ ...range, days: list.days }];
+    return [{ ...range, days: list.days, isLoose: list.isLoose }];
   });
   // "Daily from 9 to 5, and until 8 on Fridays" makes an exception of the days it goes on to name.
   return schedules.map((schedule) => {
@@ -103,6 +106,8 @@ function pairUp(reading: Reading, hours: readonly Hours[], lists: readonly Days[
 const schedulesByDay = once((corpus: Reading) =>
   indexBy(findSchedules(corpus), ({ days }) => days),
 );
+/** Friday and Sunday. */
+const edgesOfWeekend = [4, 6];
 const maxSchedulesPerDay = 200;
 
 function isSameTime(a: TimeMention, b: TimeMention): boolean {
@@ -113,7 +118,7 @@ function isSameTime(a: TimeMention, b: TimeMention): boolean {
 export function checkSchedules({ text, corpus }: Comparison): Claim[] {
   const claimed = findSchedules(text);
   const known = claimed.length > 0 ? schedulesByDay(corpus) : new Map<number, Schedule[]>();
-  return claimed.flatMap(({ start, end, from, to, days }) => {
+  return claimed.flatMap(({ start, end, from, to, days, isLoose }) => {
     const conflicts = days.flatMap((day) => {
       const given = known.get(day) ?? [];
       const [first] = given;
@@ -125,7 +130,13 @@ export function checkSchedules({ text, corpus }: Comparison): Claim[] {
       return given.some(agrees) ? [] : [{ day, given: first }];
     });
     const [first] = conflicts;
-    if (!first) return [];
+    if (
+      !first ||
+      (isLoose &&
+        conflicts.every(({ day }) => edgesOfWeekend.includes(day)) &&
+        conflicts.length < days.length)
+    )
+      return [];
     const hours = corpus.quote(first.given);
     const alike = conflicts.filter(({ given }) => corpus.quote(given) === hours);
     const names = listOf(alike.map(({ day }) => weekdayNames[day] ?? ''));

@@ -4,6 +4,7 @@ import { warning, type Checker, type Claim } from '../claims';
 import type { Comparison } from '../comparison';
 import type { SourceIndex } from '../source-index';
 import { indexBy, once } from '../text/collections';
+import type { Reading } from '../text/reading';
 import { countBefore, spanAt, spansWithin } from '../text/spans';
 import { stemOf, stemsOf } from '../text/words';
 import { clauseAround, hasNegation } from '../wording/negation';
@@ -92,9 +93,20 @@ function checkMention(
     return { ...claim, evidence: field, problem };
   }
   if (isSaidElsewhere(comparison, claim, state === 'empty')) return undefined;
+  if (state === 'empty' && !isOffered(text, claim)) return undefined;
   const category = state === 'empty' ? 'empty-field' : 'contradicted-field';
   const problem = warning(category, `The text asserts ${written}, but the sources give ${given}.`);
   return { ...claim, evidence: field, problem };
+}
+
+const offering =
+  /\b(?:offer|provid|featur|includ|accept|tak|allow|support|boast|equipped|availab|ha(?:s|ve|ving)\b|there (?:is|are)|comes with|good for)/i;
+const opinion = /\b(?:prais|review|impress|highlight|enjoy|complain|appreciat|known for)/i;
+
+/** An empty field contradicts nothing, so its name must be put forward as something on offer. */
+function isOffered(text: Reading, claim: Span): boolean {
+  const { before, after } = clauseAround(text, claim);
+  return offering.test(before + after) && !opinion.test(before);
 }
 
 const maxRecords = 50;

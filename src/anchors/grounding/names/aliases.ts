@@ -7,6 +7,7 @@ const places = `
   wales welsh|ireland irish|scotland scottish|denmark danish|sweden swedish|switzerland swiss
   poland polish|greece greek|turkey turkish|china chinese|italy italian|finland finnish
   norway norwegian|thailand thai|philippines filipino|iraq iraqi|iran iranian|cuba cuban
+  saudi arabia|germany german|peru peruvian|tory tories conservative conservatives
   al alabama|ak alaska|az arizona|ar arkansas|ca california|co colorado|ct connecticut|de delaware
   fl florida|ga georgia|hi hawaii|id idaho|il illinois|indiana|ia iowa|ks kansas|ky kentucky
   la louisiana|maine|md maryland|ma massachusetts|mi michigan|mn minnesota|ms mississippi

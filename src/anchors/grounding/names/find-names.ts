@@ -22,10 +22,12 @@ const commonWords = new Set([
   ...wordsOf(`
     mr mrs ms dr prof sir st jr sr inc corp ltd co president senator sen governor gov minister
     prime secretary chief executive officer judge professor ceo cfo tv pm ok wi fi wifi id fy
-    json csv pdf internet passage passages celsius fahrenheit eps gaap
+    json csv pdf internet passage passages celsius fahrenheit eps gaap ebit ebitda yoy qoq capex opex
     suite street road avenue boulevard county city coast north south east west women men none
     spring summer autumn fall winter`),
 ]);
+/** A sentence with more words than this, all with capitals, is a headline. */
+const longestListOfNames = 12;
 const opensClause = endingWith(String.raw`(?:[:"“(|\[]|\s[-–—]|\.)[ ']{0,6}`);
 
 export const findNames = once((reading: Reading): Name[] =>
@@ -35,8 +37,10 @@ export const findNames = once((reading: Reading): Name[] =>
 function namesIn(reading: Reading, sentence: Span): Name[] {
   const { plain } = reading;
   const words = spansWithin(reading.words, sentence);
-  const isCapital = ({ start }: Word): boolean =>
-    plain.charAt(start) !== plain.charAt(start).toLowerCase();
+  const isCapital = ({ start }: Word): boolean => {
+    const first = plain.charAt(start);
+    return (first < 'a' || first > 'z') && first !== first.toLowerCase();
+  };
   const names: Name[] = [];
   for (const word of words.filter(isCapital)) {
     const { start, end, folded, stem } = word;
@@ -57,10 +61,11 @@ function namesIn(reading: Reading, sentence: Span): Name[] {
       });
     }
   }
+  if (names.length === 0) return names;
   // Headings and labels capitalise ordinary words.
   const isTitle =
     words.every((word) => isCapital(word) || !word.stem || isNumeral(word)) &&
-    !/[.!?]$/.test(reading.plainOf(sentence));
+    (words.length > longestListOfNames || !/[.!?]$/.test(reading.plainOf(sentence)));
   const colon = reading.plainOf(sentence).slice(0, 60).indexOf(':');
   return isTitle ? [] : names.filter(({ start }) => start > sentence.start + colon || colon === -1);
 }

@@ -43,6 +43,17 @@ export function agreementOf(claimed: Amount, given: Amount, bound?: Bound): Agre
   if (value === undefined) return undefined;
   const isConverted = tidy(value) !== given.value;
   if (tidy(value) === claimed.value) return isConverted ? 'converted' : 'same';
-  if (!isWithin(value, rangeOf(claimed, bound))) return undefined;
+  const isRough = isConverted && isRoughConversion(claimed, value);
+  if (!isRough && !isWithin(value, rangeOf(claimed, bound))) return undefined;
   return isConverted ? 'converted' : 'rounded';
+}
+
+const maxRoughness = 0.02;
+const measures = new Set(['temperature', 'length', 'mass', 'volume', 'speed']);
+
+/** Measures are converted by rule of thumb, to a multiple of five: 350°F is "175°C". */
+function isRoughConversion({ value, step, unit }: Amount, exact: number): boolean {
+  if (step !== 1 || value < 15 || value % 5 !== 0 || !measures.has(unit?.dimension ?? ''))
+    return false;
+  return Math.abs(exact - value) <= Math.max(1, value * maxRoughness);
 }

@@ -3,7 +3,13 @@ import { error, warning, type Claim } from '../claims';
 import type { Comparison, Surroundings } from '../comparison';
 import type { Reading } from '../text/reading';
 import type { Quantity } from './find-quantities';
-import { directionAt, oppositeDirections, qualifierOf, type Modifier } from './modifiers';
+import {
+  directionAt,
+  oppositeDirections,
+  qualifierOf,
+  type Direction,
+  type Modifier,
+} from './modifiers';
 import { lookalikesOf, type Support } from './supports';
 
 type Change = Pick<Claim, 'start' | 'end' | 'evidence' | 'problem'>;
@@ -55,8 +61,15 @@ function changedDirection(
   const [first] = mentions;
   if (!first) return undefined;
   const isNegative = ({ readings }: Quantity): boolean => (readings[0]?.value ?? 0) < 0;
-  const claimed = directionAt(text, quantity);
-  const given = mentions.map((mention) => directionAt(corpus, mention));
+  // Negative earnings are a loss.
+  const signedDirection = (reading: Reading, figure: Quantity): Modifier<Direction> | undefined => {
+    const direction = directionAt(reading, figure);
+    return direction?.sense === 'profit' && isNegative(figure)
+      ? { ...direction, sense: 'loss' }
+      : direction;
+  };
+  const claimed = signedDirection(text, quantity);
+  const given = mentions.map((mention) => signedDirection(corpus, mention));
   if (claimed && given.every((each) => each?.sense === oppositeDirections[claimed.sense])) {
     return describe(comparison, 'direction', [quantity, claimed], [first, given[0]], error);
   }

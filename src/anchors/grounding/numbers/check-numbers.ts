@@ -13,10 +13,11 @@ import { spansWithin } from '../text/spans';
 import { agreementOf } from './agreement';
 import { changedForm, changedModifier } from './changes';
 import { derive } from './derive';
+import { wrongExtreme } from './extremes';
 import { findQuantities, type Quantity } from './find-quantities';
 import { qualifierOf } from './modifiers';
 import { inOtherRecord } from './records';
-import { supportsOf } from './supports';
+import { outwardSupportsOf, supportsOf } from './supports';
 
 export const checkNumbers: Checker = (comparison) =>
   findQuantities(comparison.text)
@@ -55,7 +56,8 @@ function checkQuantity(comparison: Comparison, quantity: Quantity): Claim | unde
   const written = text.quote(quantity);
   const around = comparison.around(quantity);
   const bound = qualifierOf(text, quantity)?.sense;
-  const supports = supportsOf(comparison, around, quantity, bound);
+  const direct = supportsOf(comparison, around, quantity, bound);
+  const supports = direct.length > 0 ? direct : outwardSupportsOf(comparison, around, quantity);
   const [support] = supports;
   const others = support && isBeyondDoubt(support) ? [] : rivalsOf(comparison, around, quantity);
   const rivals = around.rank(
@@ -66,7 +68,8 @@ function checkQuantity(comparison: Comparison, quantity: Quantity): Claim | unde
   if (support) {
     const change =
       changedModifier(comparison, quantity, supports) ??
-      inOtherRecord(comparison, quantity, supports);
+      inOtherRecord(comparison, quantity, supports) ??
+      wrongExtreme(comparison, quantity, supports);
     if (change) return { ...claim, ...change };
     if (
       best &&

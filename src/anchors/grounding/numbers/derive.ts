@@ -5,7 +5,7 @@ import { findDates } from '../dates/find-dates';
 import { keyWords } from '../fields/keys';
 import type { SourceIndex } from '../source-index';
 import { indexBy, once } from '../text/collections';
-import { spansWithin } from '../text/spans';
+import { countBefore, spansWithin } from '../text/spans';
 import { stemsOf } from '../text/words';
 import { isWithin, rangeOf } from './agreement';
 import { tidy } from './digits';
@@ -46,7 +46,8 @@ export function derive(
     : ([amount.value - half, amount.value + half] as const);
   const methods = [
     () => fromColumns(comparison, quantity),
-    () => fromFigures(comparison, around, amount),
+    () => (isPartlyGiven(comparison, quantity) ? [] : fromFigures(comparison, around, amount)),
+    () => fromMidpoints(comparison, around, quantity),
     () => fromYears(comparison, around, amount),
     () => fromOwnFigures(comparison, quantity, amount),
   ];
@@ -57,6 +58,40 @@ export function derive(
     return { evidence: result.evidence, derivation: `${result.derivation} = ${total}` };
   }
   return undefined;
+}
+
+/** A range that has one end from the sources has the other from them too, not from a sum. */
+function isPartlyGiven(comparison: Comparison, quantity: Quantity): boolean {
+  if (!quantity.rangeEnd) return false;
+  const all = findQuantities(comparison.text);
+  const other = all[countBefore(all, quantity.start) + (quantity.rangeEnd === 'first' ? 1 : -1)];
+  if (
+    !other ||
+    /and/.test(
+      comparison.text.plain.slice(
+        Math.min(other.end, quantity.end),
+        Math.max(other.start, quantity.start),
+      ),
+    )
+  )
+    return false;
+  return supportsOf(comparison, comparison.around(other), other, undefined).length > 0;
+}
+
+function fromMidpoints(
+  { text, corpus }: Comparison,
+  around: Surroundings,
+  quantity: Quantity,
+): Result[] {
+  if (!/\bmid(?:-?point|dle)/i.test(text.plainOf(text.sentenceOf(quantity)))) return [];
+  const near = around.near(findQuantities(corpus)).slice(0, 4 * maxOperands);
+  return near.flatMap((low, position) => {
+    const high = near[position + 1];
+    const [a, b] = [low.readings[0], high?.readings[0]];
+    if (low.rangeEnd !== 'first' || !high || !a || !b) return [];
+    const derivation = `(${corpus.quote(low)} + ${corpus.quote(high)}) ÷ 2`;
+    return [{ value: (a.value + b.value) / 2, derivation, evidence: low }];
+  });
 }
 
 function pairsOf<T>(items: readonly T[]): [T, T][] {

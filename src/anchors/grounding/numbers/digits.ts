@@ -13,9 +13,13 @@ const fractionSigns: Record<string, number> = {
   '⅛': 1 / 8,
 };
 const fraction = String.raw`(?:\d{1,3}[ -])?[1-9]/(?:[2-8]|10|16)(?![\d/]|\.\d)|(?:\d{1,3} ?)?[½⅓⅔¼¾⅛]`;
-const spaced = String.raw`\d{1,3}(?:(?:[\u00a0\u2009\u202f']\d{3}){1,6}|(?: \d{3}){0,4} \d00)(?:[.,]\d{1,9})?(?!\d)`;
+const spaced = String.raw`\d{1,3}(?:(?:[\u00a0\u2009\u202f']\d{3}){1,6}|(?: \d{3}){0,4} \d00| ?, 0\d\d(?: ?, \d{3}){0,4})(?:[.,]\d{1,9})?(?!\d)`;
 const spacedAbroad = String.raw`\d{1,3}(?:[ \u00a0\u2009\u202f']\d{3}){1,6}(?:[.,]\d{1,9})?(?!\d)`;
 const run = String.raw`(?:\d+(?:[.,]\d+){0,8}|(?<![\w.)])\.\d+)(?:e[+-]?\d{1,2}\b| ?[x×] ?10\^-?\d{1,2})?`;
+
+/** How a tokeniser leaves 235,500 and 1.5. They may as well be two numbers each. */
+export const splitNumber =
+  /(?<![\d.,])(?:\d{1,3}(?: ?, \d{3}){1,4}|\d{1,4} ?\. \d{1,3})(?![.,]?\d)/g;
 
 export function numberInDigits(isEnglish: boolean): string {
   return `(?:${fraction}|${isEnglish ? spaced : spacedAbroad}|${run})`;

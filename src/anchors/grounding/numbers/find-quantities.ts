@@ -5,7 +5,7 @@ import { once } from '../text/collections';
 import { anyOf, endingWith, optionalGap, startingWith } from '../text/patterns';
 import type { Reading } from '../text/reading';
 import { blankOut, byStart, spanOfMatch } from '../text/spans';
-import { numberInDigits, parseDigits, tidy, type Figure } from './digits';
+import { numberInDigits, parseDigits, splitNumber, tidy, type Figure } from './digits';
 import { findNumberWords, parseNumberWords, scaleWords } from './number-words';
 import { currencyPrefixes, unitAt, unitsSpelled, type Unit } from './units';
 
@@ -22,6 +22,8 @@ export interface Quantity extends Span {
   /** A `label` is part of a name, as in "B-52". */
   kind: 'cardinal' | 'ordinal' | 'fraction' | 'label';
   isSpelled: boolean;
+  /** Which end of a range it is, as in "5 to 7%". */
+  rangeEnd?: 'first' | 'last';
 }
 
 /** A quantity as it stands alone, before a range lends it a scale or unit. */
@@ -44,6 +46,7 @@ const shortScales = new Map([
   ['bln', 1e9],
   ['t', 1e12],
   ['tn', 1e12],
+  ['tln', 1e12],
   ['trn', 1e12],
 ]);
 const currencyBefore = endingWith(
@@ -53,6 +56,10 @@ const minusBefore = endingWith(String.raw`(?<=^|[ (:=~])(?<![\d%] )[-–]|\b(?:m
 const scaleAfter = startingWith(
   String.raw`[ -]{0,3}(${anyOf(scaleWords.keys())}|${anyOf(shortScales.keys())})s?(?![\w/²'&]|-[a-z]{1,2}\b)`,
 );
+const opensNegative = endingWith(String.raw`[$€£] ?\(`);
+const andAHalf = startingWith(String.raw` and a half\b`);
+const articleAfter = startingWith(String.raw`(?: of)? an?(?= )`);
+const pointAfter = startingWith(String.raw`[ -]point\b`);
 const ordinalAfter = startingWith(String.raw`(?:st|nd|rd|th)\b`);
 const rangeLink = /^ ?(?:--?|[–—x×]|to|and|or|-to-) ?$/;
 
@@ -90,6 +97,14 @@ export const findQuantities = once((reading: Reading): Quantity[] => {
   return drafts.map(finish);
 });
 
+/** The further readings of a tokenised text. They can support a claim, but are none themselves. */
+export function findSplitQuantities({ plain, isEnglish }: Reading): Quantity[] {
+  return [...plain.matchAll(splitNumber)].flatMap((match) => {
+    const draft = readNumber(plain, spanOfMatch(match), isEnglish);
+    return draft ? [finish(withAffixes(plain, draft, 0, isEnglish))] : [];
+  });
+}
+
 function readNumber(text: string, { start, end }: Span, isEnglish: boolean): Draft | undefined {
   const written = text.slice(start, end);
   if (!/^[a-z]/i.test(written)) {
@@ -114,23 +129,35 @@ function withAffixes(text: string, number: Draft, from: number, isEnglish: boole
     if (isFree) draft.start -= affix.length;
     return isFree;
   };
+  // Accounts put a negative amount in brackets: "$(0.12)".
+  const isBracketed =
+    opensNegative(text, draft.start) && text[draft.end] === ')' && takeBefore('(');
+  if (isBracketed) draft.end++;
   const currency = draft.isSpelled ? undefined : currencyBefore(text, draft.start)?.[1];
   if (takeBefore(currency)) draft.units = unitsSpelled(currency?.trim() ?? '');
   else if (/(?:[A-Za-z]|[A-Z]-)$/.test(text.slice(Math.max(from, draft.start - 2), draft.start))) {
     if (!/\d ?x$/.test(text.slice(Math.max(0, draft.start - 3), draft.start))) draft.kind = 'label';
   }
-  if (takeBefore(minusBefore(text, draft.start)?.[1])) {
+  if (isBracketed || takeBefore(minusBefore(text, draft.start)?.[1])) {
     draft.figures = draft.figures.map(({ value, step }) => ({ value: -value, step }));
   }
   if (!draft.isSpelled && ordinalAfter(text, draft.end))
     return { ...draft, end: draft.end + 2, kind: 'ordinal' };
   if (draft.kind === 'ordinal') return draft;
   takeScale(text, draft, isEnglish);
-  const unit = draft.isEither ? undefined : unitAt(text, draft.end);
+  const article = draft.kind === 'fraction' ? (articleAfter(text, draft.end)?.[0] ?? '') : '';
+  const unit = draft.isEither ? undefined : unitAt(text, draft.end + article.length);
   if (unit && isUnit(unit.spelling, draft, isEnglish)) {
     draft.end = unit.end;
     draft.units = unitsSpelled(unit.spelling);
+    // "75 USD million".
+    if (draft.scale === undefined && /^[A-Z]{3}$/.test(unit.spelling) && draft.units[0]?.isMoney)
+      takeScale(text, draft, isEnglish);
   }
+  // "A quarter point", of a rate.
+  if (!unit && draft.kind === 'fraction' && pointAfter(text, draft.end + article.length))
+    draft.units = unitsSpelled('pp');
+  if (isEnglish) takeRemainder(text, draft);
   return draft;
 }
 
@@ -151,13 +178,38 @@ function takeScale(text: string, draft: Draft, isEnglish: boolean): void {
   draft.end += suffix.length;
 }
 
-function isUnit(name: string, { units, isSpelled }: Draft, isEnglish: boolean): boolean {
+const centsAfter = startingWith(
+  String.raw`(?: and|,)? (\d\d?|[a-z]{3,9}(?:[ -][a-z]{3,5})?) (?:cents?|pence)\b`,
+);
+
+/** The rest of "3 million and a half" or "3 dollars and 50 cents". */
+function takeRemainder(text: string, draft: Draft): void {
+  const isWholeMoney =
+    draft.units[0]?.isMoney &&
+    draft.scale === undefined &&
+    /[a-z]/.test(text.charAt(draft.end - 1));
+  const cents = isWholeMoney ? centsAfter(text, draft.end) : null;
+  const rest = cents ?? (draft.scale === undefined ? null : andAHalf(text, draft.end));
+  if (!rest) return;
+  const [, count = ''] = rest;
+  const hundredths = cents ? Number(count) || parseNumberWords(count)?.value : 50;
+  if (hundredths === undefined || (cents && draft.units[0]?.factor !== 1)) return;
+  draft.figures = draft.figures.map(({ value }) => ({
+    value: tidy(value + hundredths / 100),
+    step: 0.01,
+  }));
+  draft.end += rest[0].length;
+}
+
+function isUnit(name: string, { units, isSpelled, figures }: Draft, isEnglish: boolean): boolean {
   // After "$5" only a currency can follow: "$5 million USD", but not "$5 day pass".
   if (units.length > 0)
     return /^[A-Z]{3}$|^dollars$/.test(name) && unitsSpelled(name)[0]?.isMoney === true;
   if (!isEnglish) return /^[^a-z]|^k[mg]$/i.test(name);
+  // "1080p" is no sum of money.
+  if (name === 'p') return (figures[0]?.value ?? 0) < 100;
   // A lone letter is a unit only in its own case: "5G" is not five grams.
-  return !/^[a-z]$/i.test(name) || (!isSpelled && /[ghCFW]/.test(name));
+  return !/^[a-z]$/i.test(name) || (!isSpelled && /[ghcCFW]/.test(name));
 }
 
 /** In "$5–7 million" and "5 to 7%", the ends share what only one of them spells out. */
@@ -169,6 +221,7 @@ function shareAcrossRanges(text: string, drafts: readonly Draft[]): void {
     const link = text.slice(low.end, high.start);
     if (!rangeLink.test(link) || low.kind === 'ordinal' || high.kind === 'ordinal') continue;
     const isRising = (low.figures[0]?.value ?? 0) < (high.figures[0]?.value ?? 0);
+    if (!/[x×]|or/.test(link)) [low.rangeEnd, high.rangeEnd] = ['first', 'last'];
     if (
       low.scale === undefined &&
       isRising &&
@@ -194,6 +247,7 @@ function finish({
   scale = 1,
   units,
   isEither,
+  rangeEnd,
 }: Draft): Quantity {
   const readings = figures.flatMap((figure): Amount[] => {
     const scaled = { value: tidy(figure.value * scale), step: figure.step * scale };
@@ -208,5 +262,5 @@ function finish({
       ? [{ value: tidy(scaled.value * 100), step: 5, unit: percent }, scaled]
       : [scaled];
   });
-  return { start, end, readings, figures, kind, isSpelled };
+  return { start, end, readings, figures, kind, isSpelled, rangeEnd };
 }

@@ -49,7 +49,7 @@ const directionWords: Record<Direction, string> = {
     declines declined declining drop drops dropped dropping shrink shrank shrunk slip slipped slid
     plunge plunged plummeted tumbled dip dipped slump slumped sank lower lowered lowering reduce
     reduces reduced reducing reduction cut cuts contraction`,
-  profit: 'profit profits income earnings surplus',
+  profit: 'profit profits income earnings eps surplus',
   loss: 'loss losses deficit',
 };
 export const oppositeDirections = {
@@ -63,6 +63,11 @@ const directions = new Map(
     wordsOf(directionWords[direction]).map((word) => [word, direction] as const),
   ),
 );
+
+const sides = new Map<string, Direction>([
+  ['above', 'up'],
+  ['below', 'down'],
+]);
 
 /** The words that may stand between a direction and its figure: "fell by nearly 5%". */
 const connectors = new Set(
@@ -88,6 +93,10 @@ export function directionAt(reading: Reading, span: Span): Modifier<Direction> |
   const [next] = reading.after(span, 1);
   const isAdjacent = next && reading.plain.slice(span.end, next.start) === ' ';
   const following = isAdjacent && !/^(?:up|down)$|ing$/.test(next.folded) ? [next] : [];
+  // "12% above last year".
+  const side =
+    isAdjacent && reading.plain[span.end - 1] === '%' ? sides.get(next.folded) : undefined;
+  if (next && side) return { start: next.start, end: next.end, sense: side };
   const preceding = reading.before(span, 5).find(({ folded }) => !connectors.has(folded));
   for (const word of [...following, ...(preceding ? [preceding] : [])]) {
     const sense = directionOf(reading, word);

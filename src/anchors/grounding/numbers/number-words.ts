@@ -26,6 +26,9 @@ export const scaleWords: ReadonlyMap<string, number> = new Map([
   ['trillion', 1e12],
 ]);
 
+/** "Hundredth" and so on. */
+const ordinalScales = new Map([...scaleWords].map(([word, value]) => [`${word}th`, value]));
+
 const denominators = new Map([
   ['half', 2],
   ['halves', 2],
@@ -48,17 +51,18 @@ const roles = new Map<string, string>([
   ...[...ordinals.keys()].map((word) => [word, 'o'] as const),
   ...[...denominators.keys()].map((word) => [word, ordinals.has(word) ? 'f' : 'p'] as const),
   ...[...scaleWords.keys()].map((word) => [word, 's'] as const),
+  ...[...ordinalScales.keys()].map((word) => [word, 'z'] as const),
   ...Object.entries({ half: 'h', a: 'a', and: '&', point: 'x', of: 'v' }),
 ]);
 
 // The grammar is over roles, because one pattern over the words is slow to compile.
 const upTo99 = 'td|[tdn]';
 const ordinal = 't?[of]';
-const scaled = `(?:td|[tdna])s{1,2}(?:&?(?:${upTo99})s{1,2}){0,6}(?:&?(?:${ordinal}|${upTo99}))?`;
+const scaled = `(?:td|[tdna])s{1,2}(?:&?(?:${upTo99})s{1,2}){0,6}(?:&?(?:${ordinal}|(?:${upTo99})(?!p)))?`;
 const part = '[ad][fph]|h';
 const decimals = `x(?:${upTo99}){1,6}`;
 const grammar = new RegExp(
-  `(?:${part})(?:v?a?s{1,2})?|${ordinal}|(?:${scaled}|${upTo99})(?:(?:${decimals}|&(?:${part}))s{0,2})?`,
+  `(?:${part})(?:v?a?s{1,2})?|ps|(?:${upTo99})?z|${ordinal}|(?:${scaled}|${upTo99})(?:(?:${decimals}|&(?:${part}))s{0,2})?`,
   'g',
 );
 
@@ -96,14 +100,17 @@ export function parseNumberWords(text: string): NumberInWords | undefined {
     .filter((word) => word !== 'of');
   const over = words.findIndex(
     (word, position) =>
-      denominators.has(word) && (word === 'half' || isNumerator(words, position - 1)),
+      denominators.has(word) &&
+      (word === 'half' ||
+        (word === 'quarter' && position === 0) ||
+        isNumerator(words, position - 1)),
   );
   const point = words.indexOf('point');
   if (over === -1 && point === -1) {
     const value = wholeValue(words);
     return value === undefined
       ? value
-      : { value, kind: ordinals.has(words.at(-1) ?? '') ? 'ordinal' : 'cardinal' };
+      : { value, kind: isOrdinal(words.at(-1)) ? 'ordinal' : 'cardinal' };
   }
   const rest = words.slice(Math.max(over, point) + 1);
   const multiplier = rest.reduce((product, word) => product * (scaleWords.get(word) ?? 1), 1);
@@ -126,6 +133,10 @@ export function parseNumberWords(text: string): NumberInWords | undefined {
   return { value, kind: value < 1 ? 'fraction' : 'cardinal' };
 }
 
+function isOrdinal(word = ''): boolean {
+  return ordinals.has(word) || ordinalScales.has(word);
+}
+
 /** The "two" of "two thirds" or the "a" of "a fifth". */
 function isNumerator(words: readonly string[], position: number): boolean {
   const word = words[position] ?? '';
@@ -136,7 +147,7 @@ function wholeValue(words: readonly string[]): number | undefined {
   let total = 0;
   let group: number | undefined;
   for (const word of words.filter((each) => each !== 'and' && each !== 'a')) {
-    const multiplier = scaleWords.get(word);
+    const multiplier = scaleWords.get(word) ?? ordinalScales.get(word);
     if (multiplier === undefined) {
       const value = cardinals.get(word) ?? ordinals.get(word);
       if (value === undefined) return undefined;

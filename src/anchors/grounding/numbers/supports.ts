@@ -1,8 +1,9 @@
 import type { Comparison, Match, Surroundings } from '../comparison';
 import { indexBy, once } from '../text/collections';
 import type { Reading } from '../text/reading';
+import { byStart } from '../text/spans';
 import { agreementOf, rangeOf, type Agreement } from './agreement';
-import { findQuantities, type Amount, type Quantity } from './find-quantities';
+import { findQuantities, findSplitQuantities, type Amount, type Quantity } from './find-quantities';
 import { qualifierOf, type Bound } from './modifiers';
 
 export interface Support extends Match<Quantity> {
@@ -11,8 +12,9 @@ export interface Support extends Match<Quantity> {
 
 /** The sources' quantities by the size of their values, with and without their scales. */
 const bySize = once((corpus: Reading) => {
-  const groups = indexBy(findQuantities(corpus), ({ readings, figures }) =>
-    [...readings, ...figures].map(({ value }) => Math.abs(value)),
+  const groups = indexBy(
+    [...findQuantities(corpus), ...findSplitQuantities(corpus)].sort(byStart),
+    ({ readings, figures }) => [...readings, ...figures].map(({ value }) => Math.abs(value)),
   );
   return { groups, sizes: Float64Array.from(groups.keys()).sort() };
 });
@@ -151,4 +153,23 @@ function isRoundable(
   // "More than 120" bears out "more than 100", but "fewer than 120" does not.
   const given = qualifierOf(corpus, mention)?.sense;
   return !bound || !given || given === bound || given === 'about' || bound === 'about';
+}
+
+/** "From 25 to 30" for values of 25.9 to 29.6: a range over data may be rounded outwards. */
+export function outwardSupportsOf(
+  comparison: Comparison,
+  around: Surroundings,
+  quantity: Quantity,
+): Support[] {
+  const {
+    rangeEnd,
+    readings: [claimed],
+  } = quantity;
+  if (!rangeEnd || claimed?.step !== 1) return [];
+  const isInside = ({ mention }: Support): boolean =>
+    comparison.index.isData(mention) &&
+    Math.abs((mention.readings[0]?.value ?? Infinity) - claimed.value) < claimed.step;
+  return supportsOf(comparison, around, quantity, rangeEnd === 'first' ? 'above' : 'below').filter(
+    isInside,
+  );
 }

@@ -116,8 +116,8 @@ const table = [
   ...Object.entries(currencies).map(([code, spellings]) =>
     unit(code, spellings, { isMoney: true, covers: coveredCurrencies[code] }),
   ),
-  unit('$', 'cent,¢', { isMoney: true, factor: 0.01, covers: ['USD', 'CAD', 'AUD', 'EUR'] }),
-  unit('GBP', 'pence', { isMoney: true, factor: 0.01 }),
+  unit('$', 'cent,¢,c', { isMoney: true, factor: 0.01, covers: ['USD', 'CAD', 'AUD', 'EUR'] }),
+  unit('GBP', 'pence,p', { isMoney: true, factor: 0.01 }),
   unit('temperature', '°c,° c,℃,ºc,c,degrees c,degrees celsius,celsius,degrees centigrade', {}),
   unit('temperature', '°f,° f,℉,ºf,f,degrees f,degrees fahrenheit,fahrenheit', {
     factor: 5 / 9,
@@ -145,10 +145,13 @@ export const currencyPrefixes: readonly string[] = unitSpellings.filter(
 
 /** The units that a spelling can mean: "pounds" has two. */
 export function unitsSpelled(spelling: string): readonly Unit[] {
+  // Only a small "c" can be cents.
+  if (spelling === 'C') return unitsSpelled('celsius');
   const key = spelling.toLowerCase().replace(/[ -]+/g, ' ');
   return bySpelling.get(key) ?? bySpelling.get(key.replace(/(?<=[a-z]{2})s$/, '')) ?? [];
 }
 
+const openings = new Set(unitSpellings.map((spelling) => spelling.slice(0, 3)));
 const longestSpelling = 24;
 /** Where a spelling may end: after a sign, or after letters that no letter or digit follows. */
 const spellingEnd = /[a-z](?![a-z²'\d])|[^a-z -](?![a-z²])/gi;
@@ -161,6 +164,7 @@ export function unitAt(
   let start = offset;
   while (start < offset + 3 && (text[start] === ' ' || text[start] === '-')) start++;
   const ahead = text.slice(start, start + longestSpelling);
+  if (!openings.has(ahead.slice(0, 3).toLowerCase()) && /^[a-z]{4}/i.test(ahead)) return undefined;
   const spellings = [...ahead.matchAll(spellingEnd)]
     .slice(0, 4)
     .map(({ index }) => ahead.slice(0, index + 1));

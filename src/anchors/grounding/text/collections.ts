@@ -2,9 +2,11 @@
 export function once<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const made = new WeakMap<Key, { value: Value }>();
   return (key) => {
-    const entry = made.get(key) ?? { value: make(key) };
-    made.set(key, entry);
-    return entry.value;
+    const entry = made.get(key);
+    if (entry) return entry.value;
+    const value = make(key);
+    made.set(key, { value });
+    return value;
   };
 }
 
@@ -18,7 +20,7 @@ export function indexBy<Item, Key>(
     for (const key of keysOf(item)) {
       const group = groups.get(key);
       if (!group) groups.set(key, [item]);
-      else if (group.at(-1) !== item) group.push(item);
+      else if (group[group.length - 1] !== item) group.push(item);
     }
   }
   return groups;

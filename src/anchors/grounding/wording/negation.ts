@@ -10,6 +10,14 @@ export function hasNegation(text: string): boolean {
   return negation.test(text);
 }
 
+const implicitNegation =
+  /\b(?:den(?:y|i)|refus|declin|reject|avoid|prevent|refrain|stop|doubt|ruled? out|against|yet\b|until|unless|if\b|whether|only|few\b|little|hardly|rarely|free\b|nothing|nobody|un[a-z]{3,20}(?:ed|ble|ly)\b)/i;
+
+/** Also true of the ways to deny something without a word such as "not". */
+export function mayDeny(text: string): boolean {
+  return hasNegation(text) || implicitNegation.test(text);
+}
+
 /** The parts of the clause that come before and after a span. */
 export function clauseAround(reading: Reading, span: Span): { before: string; after: string } {
   const { start, end } = reading.sentenceOf(span);

@@ -37,6 +37,12 @@ const pairs = `
   north northern / south southern
   east eastern / west western
   import imports / export exports
+  quarterly / annual annually yearly
+  domestic / international overseas foreign
+  inflow inflows / outflow outflows
+  tailwind tailwinds / headwind headwinds
+  upgrade upgraded / downgrade downgraded
+  widen widened widening / narrow narrowed narrowing
   maximum / minimum
   majority / minority`;
 

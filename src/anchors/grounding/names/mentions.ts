@@ -1,0 +1,119 @@
+import type { Comparison } from '../comparison';
+import { indexBy, once } from '../text/collections';
+import type { Reading } from '../text/reading';
+import { spanOfMatch } from '../text/spans';
+import { fold, type Word } from '../text/words';
+import { aliasesOf } from './aliases';
+import { findNames, type Name } from './find-names';
+
+/** Words that agree this far are forms of one name: "Syria" and "Syrian". */
+export const rootLength = 5;
+
+function isCapital({ plain }: Reading, { start }: Word): boolean {
+  const first = plain.charAt(start);
+  return first >= 'A' && first <= 'Z';
+}
+
+const wordsByForm = once(({ words }: Reading) =>
+  indexBy(words, ({ folded, stem }) =>
+    stem === '' && folded.length <= rootLength
+      ? [folded]
+      : [folded, stem, folded.slice(0, rootLength)],
+  ),
+);
+
+export const lowerCaseWords = once(
+  (reading: Reading) =>
+    new Set(reading.words.filter((word) => !isCapital(reading, word)).map(({ folded }) => folded)),
+);
+
+/** The words that have a capital where grammar asks for none, or as part of a longer name. */
+export const properWords = once((reading: Reading) => {
+  const names = findNames(reading).filter((name) => !name.opensClause || name.words.length > 1);
+  return new Set(names.flatMap(({ words }) => words.map(({ folded }) => folded)));
+});
+
+/** "U.S." is also "US", "World Health Organization" is also "WHO", and "Mc Donald" is one word. */
+const compounds = once((reading: Reading) => {
+  const { words, plain } = reading;
+  const capitals = words.filter((word) => isCapital(reading, word));
+  const initials = capitals.map(({ folded }) => folded.charAt(0)).join('');
+  const acronyms = indexBy(capitals.keys(), (at) =>
+    [2, 3, 4, 5].map((length) => initials.slice(at, at + length)),
+  );
+  const joined = new Map(
+    words.slice(1).map((word, at) => [`${words[at]?.folded}${word.folded}`, word]),
+  );
+  // The parts of a key such as `GoodForGroups`.
+  for (const match of plain.matchAll(/(?<=[a-z])[A-Z][a-z]+|[A-Z][a-z]{2,30}(?=[A-Z])/g)) {
+    const folded = fold(match[0]);
+    joined.set(folded, { ...spanOfMatch(match), folded, stem: folded });
+  }
+  return { capitals, acronyms, joined };
+});
+
+/** Where the sources have a word of a name, in any of its forms. */
+export function mentionsOf({ text, corpus }: Comparison, word: Word): readonly Word[] | undefined {
+  const forms = wordsByForm(corpus);
+  const direct =
+    forms.get(word.folded) ??
+    (word.stem ? forms.get(word.stem) : undefined) ??
+    forms.get(word.folded.slice(0, rootLength));
+  if (direct) return direct;
+  const { joined, acronyms, capitals } = compounds(corpus);
+  const isAcronym = /^[A-Z]+s?$/.test(text.plainOf(word));
+  const aliases = aliasesOf(word.folded);
+  const spelledOut = [
+    ...(isAcronym ? [word.folded] : []),
+    ...aliases.filter((alias) => /^u[skn]$/.test(alias)),
+  ].map((acronym) => capitals[acronyms.get(acronym)?.[0] ?? -1]);
+  const other = [
+    joined.get(word.folded),
+    ...aliases.map((alias) => forms.get(alias)?.[0]),
+    ...spelledOut,
+  ].find(Boolean);
+  return other && [other];
+}
+
+/** "Big Brother" as "bigbrother" and as "bb". */
+export function shortFormsOf(words: readonly Word[]): string[] {
+  if (words.length < 2) return [];
+  return [
+    words.map(({ folded }) => folded).join(''),
+    words.map(({ folded }) => folded.charAt(0)).join(''),
+  ];
+}
+
+const clippedLength = 3;
+
+function clippedKeyOf({ words }: Name): string {
+  return words.map(({ folded }) => folded.slice(0, clippedLength)).join(' ');
+}
+
+const namesByClippedKey = once((corpus: Reading) =>
+  indexBy(findNames(corpus), (name) => [clippedKeyOf(name)]),
+);
+
+const hostLabels = once(({ original }: Reading) => {
+  const labels = original.match(/(?<=www\.|\/\/(?!www\.))[\w-]{1,63}/gi) ?? [];
+  return new Set(labels.map((label) => label.toLowerCase().replaceAll('-', '')));
+});
+
+/** Whether the sources give the name by its initials, clipped ("Lib Dems") or in an address. */
+export function isAbbreviated({ text, corpus }: Comparison, name: Name): boolean {
+  const bracketed = /^ \(([A-Z]{3,8})\)/.exec(text.plain.slice(name.end, name.end + 12))?.[1];
+  const isGiven = (form = ''): boolean => {
+    const [word] = wordsByForm(corpus).get(form.toLowerCase()) ?? [];
+    if (!word) return false;
+    return form.length > 2 || (word.stem !== '' && /^[A-Z]{2}$/.test(corpus.plainOf(word)));
+  };
+  const isClipped = ({ words }: Name): boolean =>
+    words.length > 1 &&
+    words.every(({ folded }, at) => name.words[at]?.folded.startsWith(folded.replace(/s$/, '')));
+  const alike = namesByClippedKey(corpus).get(clippedKeyOf(name)) ?? [];
+  return (
+    [bracketed, ...shortFormsOf(name.words)].some(isGiven) ||
+    alike.slice(0, 8).some(isClipped) ||
+    hostLabels(corpus).has(name.words.map(({ folded }) => folded).join(''))
+  );
+}
