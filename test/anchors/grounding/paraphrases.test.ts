@@ -83,6 +83,26 @@ describe('spellings', () => {
   });
 });
 
+describe('figures that are implied', () => {
+  test.each([
+    ['Cook for an hour and a half.', 'Cook for 90 minutes.', 'Cook for 80 minutes.'],
+    ['He served a decade in jail.', 'He served 10 years in jail.', 'He served 12 years in jail.'],
+    ['She was away for a fortnight.', 'She was away for 2 weeks.', 'She was away for 3 weeks.'],
+    ['Both men denied it.', 'The 2 men denied it.', 'The 4 men denied it.'],
+    ['Sales doubled.', 'Sales rose 100%.', 'Sales rose 200%.'],
+    ['It runs release 4.4.2.', 'It runs release 4.4.', 'It runs release 4.2.'],
+    ['Its bands are 1,3,5,800,2100.', 'It has the 800 band.', 'It has the 900 band.'],
+    ['{"stars": 4.0}', 'It is rated 4/5.', 'It is rated 3/5.'],
+    ['In all 150 people died.', 'The pilot and 149 others died.', 'The pilot and 148 others died.'],
+    ['It began in Sept. that year.', 'It began in September.', 'It began in October.'],
+    ['It closed after 9/11.', 'It closed after September 11.', 'It closed after September 12.'],
+    ["It won with 2005's best.", 'It won in 2005.', 'It won in 2006.'],
+  ])('"%s" supports "%s" but not "%s"', (source, right, wrong) => {
+    expectSupported(source, right);
+    expect(problems(source, wrong)).toHaveLength(1);
+  });
+});
+
 describe('columns of data', () => {
   const data = JSON.stringify([25.9, 27.2, 26.4, 29.6].map((depth) => ({ depth })));
 
@@ -107,6 +127,10 @@ describe('what is no fault', () => {
     ['The Lib Dems spent most.', 'It was the Liberal Democrats who spent most.'],
     ['Try https://www.northmoordairy.example/shop.', 'Try the Northmoor Dairy shop.'],
     ['{"GoodForGroups": true}', 'It is good for Groups.'],
+    ['It asked the CDC.', 'It asked the Centers for Disease Control and Prevention.'],
+    ['It asked Mike Roe.', 'It asked Michael Roe.'],
+    ['{"intimate": false}', 'We came in time.'],
+    ['{"Monday": "9:0-17:0", "Friday": "9:0-18:0"}', 'It opens 9am to 5pm on weekdays.'],
     ['They met in Guayaquil.', 'They met in Guayaquil, Ecuador.'],
     [
       'She has led the side at the Red Lichties since 2010. We saw Arbroath fall.',

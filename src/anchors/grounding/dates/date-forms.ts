@@ -208,7 +208,7 @@ export const dateForms: readonly DateForm[] = [
   when(
     /0'?s/i,
     form(
-      String.raw`(?:\b(?<decade>${fourDigits})|'(?<short>\d0)|(?<=\bthe )(?<bare>[2-9]0))'?s\b`,
+      String.raw`(?:\b(?<decade>(?:1\d|2[01])\d0)|'(?<short>\d0)|(?<=\bthe )(?<bare>[2-9]0))'?s\b`,
       (groups) => [{ decade: Number(groups.decade ?? `19${groups.short ?? groups.bare}`) }],
     ),
   ),
@@ -251,6 +251,13 @@ export const dateForms: readonly DateForm[] = [
   ),
   numeric(String.raw`(?<![\w$€£¥]|\d[.,:])(?<year>(?:1[5-9]|20)\d\d)${notQuantity}`, yearAlone),
   form(String.raw`\b(?<month>${anyOf(monthNames)})\b`, monthAlone),
+  form(String.raw`\b(?<month>${anyOf(shortMonths)})(?=\.)`, (groups, { input, index }) =>
+    leadsToDate(input, index) ? [partsOf(groups)] : [],
+  ),
+  when(
+    /9\/11/,
+    form(String.raw`${notInNumber}9/11(?![\d/])`, () => [{ month: 9, day: 11 }]),
+  ),
   when(
     /day/i,
     form(String.raw`\b(?<name>${anyOf(weekdayNames)})s?\b`, ({ name = '' }) => [

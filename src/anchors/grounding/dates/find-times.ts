@@ -14,7 +14,7 @@ export interface TimeMention extends Span {
 const meridiem = String.raw`[ap]\.m\.|[ap]\.? ?m\b`;
 export const timeRangeLink = String.raw` ?(?:--?|[–—]|to|until|till|and|through) ?`;
 const timePattern = new RegExp(
-  String.raw`(?<![\d$€£a-su-z])(?<!\d[.,])(?<hour>[0-2]?\d)(?:(?<mark>[:.])(?<minute>[0-5]\d|(?<=:)0)(?<seconds>:[0-5]\d(?:\.\d{1,9})?)?)?(?!\d)` +
+  String.raw`(?<![\d$€£a-su-z])(?<!\d[.,])(?<hour>[0-2]?\d)(?:(?<mark>[:.])(?<minute>[0-5]\d|(?<=:)[05])(?<seconds>:[0-5]\d(?:\.\d{1,9})?)?)?(?!\d)` +
     String.raw`(?: ?(?<meridiem>${meridiem})|(?<clock> o'clock| ?(?:GMT|BST|UTC)\b)|(?<=T[\d:.]{5,18})(?:Z|[+-]\d\d:?\d\d))?` +
     String.raw`|\b(?<name>noon|midday|midnight)\b`,
   'gi',

@@ -30,6 +30,9 @@ const listPattern = new RegExp(
   'gi',
 );
 const linkPattern = new RegExp(`^${timeRangeLink}$`, 'i');
+/** A sentence with one of these does not claim the same hours for all its days. */
+const hedge =
+  /\b(?:except|exception|excluding|but|apart|vary|varies|varying|most|mostly|typically|generally|usually|depending|rang(?:e|es|ing)|(?:extended|longer|shorter) hours)\b|[ap]\.?m\.? or \d/i;
 const week = [0, 1, 2, 3, 4, 5, 6];
 
 function daysIn(list: string): number[] {
@@ -64,12 +67,7 @@ const findSchedules = once((reading: Reading): Schedule[] => {
   });
   return [...indexBy(ranges, (range) => [reading.sentenceOf(range)])].flatMap(
     ([sentence, hours]) => {
-      if (
-        /\b(?:except|exception|excluding|but|apart|vary|varies|varying|most|mostly|typically|generally|usually)\b/i.test(
-          reading.plainOf(sentence),
-        )
-      )
-        return [];
+      if (hedge.test(reading.plainOf(sentence))) return [];
       return pairUp(reading, hours, spansWithin(findDays(reading), sentence));
     },
   );

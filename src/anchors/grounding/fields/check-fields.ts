@@ -52,8 +52,17 @@ export const checkFields: Checker = (comparison) => {
     if (first.start < (claims.at(-1)?.end ?? 0)) return;
     for (let length = maxPhraseWords; length > 0; length--) {
       const words = text.words.slice(position, position + length);
-      const key = phraseOf(words.map(({ folded }) => folded));
-      const fields = fieldsByPhrase(index).get(key);
+      const joined = words.map(({ folded }) => folded).join('');
+      const key = phraseOf([joined]);
+      // "In time" is not `intimate`, though their stems agree.
+      const named = fieldsByPhrase(index).get(key);
+      const isAccident =
+        named &&
+        !first.stem &&
+        !keyWords(named[0]?.path.at(-1) ?? '')
+          .join('')
+          .includes(joined);
+      const fields = isAccident ? undefined : named;
       const span = { start: first.start, end: words.at(-1)?.end ?? first.end };
       const claim = fields && checkMention(comparison, { ...span, key }, fields);
       if (claim) claims.push(claim);

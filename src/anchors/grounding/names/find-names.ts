@@ -22,7 +22,7 @@ const commonWords = new Set([
   ...wordsOf(`
     mr mrs ms dr prof sir st jr sr inc corp ltd co president senator sen governor gov minister
     prime secretary chief executive officer judge professor ceo cfo tv pm ok wi fi wifi id fy
-    json csv pdf internet passage passages celsius fahrenheit eps gaap ebit ebitda yoy qoq capex opex
+    json csv pdf internet passage passages celsius fahrenheit eps gaap ebit ebitda yoy qoq capex opex utc gmt
     suite street road avenue boulevard county city coast north south east west women men none
     spring summer autumn fall winter`),
 ]);

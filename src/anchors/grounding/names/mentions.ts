@@ -84,6 +84,22 @@ export function shortFormsOf(words: readonly Word[]): string[] {
   ];
 }
 
+/** The initials of a longer title that a name may be part of: "Centers for Disease Control". */
+function initialsAround(text: Reading, name: Name): string[] {
+  const initialsOf = (words: readonly Word[]): string[] => {
+    const firstOther = words.findIndex((word) => word.stem !== '' && !isCapital(text, word));
+    const title = firstOther === -1 ? words : words.slice(0, firstOther);
+    return title.filter(({ stem }) => stem !== '').map(({ folded }) => folded.charAt(0));
+  };
+  const before = initialsOf(text.before(name, 6)).reverse();
+  const initials = [...before, ...initialsOf([...name.words, ...text.after(name, 6)])].join('');
+  return [0, ...before.map((_, at) => at + 1)].flatMap((start) =>
+    [3, 4, 5]
+      .map((length) => initials.slice(start, start + length))
+      .filter((form) => form.length > 2),
+  );
+}
+
 const clippedLength = 3;
 
 function clippedKeyOf({ words }: Name): string {
@@ -107,12 +123,18 @@ export function isAbbreviated({ text, corpus }: Comparison, name: Name): boolean
     if (!word) return false;
     return form.length > 2 || (word.stem !== '' && /^[A-Z]{2}$/.test(corpus.plainOf(word)));
   };
+  const isAcronym = (form: string): boolean =>
+    wordsByForm(corpus)
+      .get(form)
+      ?.slice(0, 8)
+      .some((word) => corpus.plainOf(word) === form.toUpperCase()) ?? false;
   const isClipped = ({ words }: Name): boolean =>
     words.length > 1 &&
     words.every(({ folded }, at) => name.words[at]?.folded.startsWith(folded.replace(/s$/, '')));
   const alike = namesByClippedKey(corpus).get(clippedKeyOf(name)) ?? [];
   return (
     [bracketed, ...shortFormsOf(name.words)].some(isGiven) ||
+    initialsAround(text, name).some((form) => isGiven(form) && isAcronym(form)) ||
     alike.slice(0, 8).some(isClipped) ||
     hostLabels(corpus).has(name.words.map(({ folded }) => folded).join(''))
   );

@@ -20,7 +20,9 @@ export function changedForm(
   around: Surroundings,
   quantity: Quantity,
 ): Change | undefined {
-  const [best] = around.rank(lookalikesOf(corpus, around, quantity));
+  const [best] = around.rank(
+    lookalikesOf(corpus, around, quantity).filter(({ isImplied }) => !isImplied),
+  );
   const [claimed] = quantity.readings;
   const given = best?.mention.readings[0];
   if (!best || !claimed || !given || best.affinity < 0.15) return undefined;

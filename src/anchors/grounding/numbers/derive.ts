@@ -48,6 +48,7 @@ export function derive(
     () => fromColumns(comparison, quantity),
     () => (isPartlyGiven(comparison, quantity) ? [] : fromFigures(comparison, around, amount)),
     () => fromMidpoints(comparison, around, quantity),
+    () => fromOthers(comparison, around, quantity),
     () => fromYears(comparison, around, amount),
     () => fromOwnFigures(comparison, quantity, amount),
   ];
@@ -179,6 +180,24 @@ function fromOwnFigures(comparison: Comparison, quantity: Quantity, { unit }: Am
     const value = convert(given.value, given.unit, unit);
     if (!support || value === undefined) return [];
     return [{ value, derivation: text.quote(sibling), evidence: support.mention }];
+  });
+}
+
+/** "The pilot and 149 others", of 150. */
+function fromOthers(
+  { text, corpus }: Comparison,
+  around: Surroundings,
+  quantity: Quantity,
+): Result[] {
+  const isRest =
+    text.before(quantity, 1)[0]?.folded === 'and' &&
+    /^others?$/.test(text.after(quantity, 1)[0]?.folded ?? '');
+  if (!isRest) return [];
+  return around.near(findQuantities(corpus)).flatMap((total) => {
+    const [amount] = total.readings;
+    const isRestToo = /^others?$/.test(corpus.after(total, 1)[0]?.folded ?? '');
+    if (!amount || amount.unit || isRestToo) return [];
+    return [{ value: amount.value - 1, derivation: `${corpus.quote(total)} − 1`, evidence: total }];
   });
 }
 

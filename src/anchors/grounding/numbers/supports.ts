@@ -4,17 +4,23 @@ import type { Reading } from '../text/reading';
 import { byStart } from '../text/spans';
 import { agreementOf, rangeOf, type Agreement } from './agreement';
 import { findQuantities, findSplitQuantities, type Amount, type Quantity } from './find-quantities';
+import { findImpliedQuantities } from './implied';
 import { qualifierOf, type Bound } from './modifiers';
 
 export interface Support extends Match<Quantity> {
   agreement: Agreement;
 }
 
+const evidenceIn = once((corpus: Reading): Quantity[] =>
+  [findQuantities, findSplitQuantities, findImpliedQuantities]
+    .flatMap((find) => find(corpus))
+    .sort(byStart),
+);
+
 /** The sources' quantities by the size of their values, with and without their scales. */
 const bySize = once((corpus: Reading) => {
-  const groups = indexBy(
-    [...findQuantities(corpus), ...findSplitQuantities(corpus)].sort(byStart),
-    ({ readings, figures }) => [...readings, ...figures].map(({ value }) => Math.abs(value)),
+  const groups = indexBy(evidenceIn(corpus), ({ readings, figures }) =>
+    [...readings, ...figures].map(({ value }) => Math.abs(value)),
   );
   return { groups, sizes: Float64Array.from(groups.keys()).sort() };
 });
@@ -54,7 +60,7 @@ export function supportsOf(
 ): Support[] {
   const { corpus } = comparison;
   const [amount] = quantity.readings;
-  const all = findQuantities(corpus);
+  const all = evidenceIn(corpus);
   const candidates = new Set([
     ...lookalikesOf(corpus, around, quantity),
     ...quantity.readings.flatMap((reading) => neighboursOf(corpus, reading, bound)),
@@ -69,6 +75,7 @@ export function supportsOf(
     const agreement = agreementWith(comparison, quantity, mention, bound);
     if (!agreement) return [];
     const affinity = around.affinity(mention);
+    if (mention.isImplied && affinity === 0) return [];
     // Among many figures, some round to almost anything: it must be about the same thing.
     const sharesUnit = amount?.unit && mention.readings[0]?.unit;
     const isRelated = affinity > 0 || sharesUnit || comparison.index.isData(mention);
@@ -149,6 +156,7 @@ function isRoundable(
   mention: Quantity,
   bound: Bound | undefined,
 ): boolean {
+  if (mention.isImplied && !mention.readings[0]?.unit) return false;
   if ([quantity, mention].some(({ kind }) => kind === 'ordinal' || kind === 'label')) return false;
   // "More than 120" bears out "more than 100", but "fewer than 120" does not.
   const given = qualifierOf(corpus, mention)?.sense;

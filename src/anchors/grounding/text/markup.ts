@@ -29,7 +29,7 @@ const apparatus: readonly RegExp[] = [
   /\([A-Z][a-z]{1,30}(?: et al\.,?| (?:and|&) [A-Z][a-z]{1,30},) \d{4}[a-z]?\)/g,
   new RegExp(String.raw`\b${anyOf(pointers)}s? ?${serials}`, 'gi'),
   // What a text says about its own length.
-  /\b\d{1,4}[ -](?:words?|sentences?)\b|\bin \d\d? steps\b|\bword count:? \d{1,5}/gi,
+  /\b\d{1,4}[ -](?:words?|sentences?|passages|(?:key|main|bullet) points)\b|\bin \d\d? steps\b|\bword count:? \d{1,5}/gi,
 ];
 
 function blanked(text: string, pattern: RegExp): string {
