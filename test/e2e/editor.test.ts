@@ -5,6 +5,7 @@ import { agentScenarios } from './scenarios/agents';
 import { changeScenarios } from './scenarios/changes';
 import { codeScenarios } from './scenarios/code';
 import { historyScenarios } from './scenarios/history';
+import { labScenarios } from './scenarios/lab';
 import { proseScenarios } from './scenarios/prose';
 import { workspaceScenarios } from './scenarios/workspaces';
 import { codeServer } from './support/editor';
@@ -20,5 +21,6 @@ describe.skipIf(lacks(codeServer) || lacksBrowser())('the packaged extension in 
   describe('changes', changeScenarios);
   describe('history', historyScenarios);
   describe('agents', agentScenarios);
+  describe('lab', labScenarios);
   describe('workspaces', workspaceScenarios);
 });

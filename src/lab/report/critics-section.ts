@@ -92,7 +92,7 @@ function notesOf(analysis: CriticsAnalysis, { ownSourceCases }: Manifest): Sente
   const hasOwn = critics.some(({ catchesOf }) => catchesOf.own.of > 0);
   return present(
     greenChecks.of > 0 &&
-      say`The anchors passed ${count(greenChecks)} of the ${plural(greenChecks.of, 'planted fault')}: that is what a green check would miss.`,
+      say`The anchors passed ${count(greenChecks)} of the ${plural(greenChecks.of, 'planted fault')}${greenChecks.count > 0 ? ': that is what a green check would miss' : ''}.`,
     byMachine > 0 &&
       say`${plural(byMachine, 'draft counts', 'drafts count')} as good only for passing the checks, which miss things too. An objection to one is not confirmed, and may be right.`,
     goodBy.assumed !== undefined &&

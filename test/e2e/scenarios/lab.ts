@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { approve, fenced } from '../../support/model-server';
+import { makeProject } from '../../support/project';
+import { copyExample, eventually, openWindow, read, scriptModel } from '../support/session';
+
+export function labScenarios() {
+  test('compares on the open file, exports the report, and opens a trace from it', async () => {
+    const root = copyExample('wrong-date');
+    const right = read(root, 'source.md');
+    const model = await scriptModel({ generator: [fenced(right)] });
+    const window = await openWindow({ open: root, settings: model.overHttp });
+    await window.openFile('summary.md');
+    await window.command('Falsepass: Compare Critics and Strategies');
+    await window.page.getByText(/need at most \d+ calls/).waitFor();
+    expect(model.requests).toEqual([]);
+    await window.press('Start');
+
+    const report = window.webview;
+    await report.getByText('cannot be told from a critic that always approves').first().waitFor();
+    await window.page.screenshot({ path: '/tmp/lab-real/editor1.png' });
+    await report.getByRole('button', { name: 'Export…' }).click();
+    await window.pick('Markdown');
+    await window.answer('Export the report', join(root, 'report.md'));
+    await eventually(() => existsSync(join(root, 'report.md'))).toBe(true);
+
+    await report.locator('.answers').getByRole('button').first().click();
+    await report.locator('.trace-list').getByRole('button').first().click();
+    await window.page.locator('.tab', { hasText: 'Falsepass: summary.md' }).nth(1).waitFor();
+    await window.page.waitForTimeout(6000); await window.page.screenshot({ path: '/tmp/lab-real/editor2.png' });
+  });
+
+  test('completes an experiment file, and resumes it after a cancel', async () => {
+    const cases = [1, 2, 3].map((id) => `  - { text: Draft ${id}., label: fail }\n`).join('');
+    const design = `concurrency: 1\ncases:\n${cases}critics:\n  framings:\n    - fresh`;
+    const root = makeProject({ 'falsepass.json': '{}', 'a.experiment.yaml': design });
+    const model = await scriptModel([approve, { text: '', fault: 'stall' }, approve]);
+    const window = await openWindow({ open: root, settings: model.overHttp });
+    await window.openFile('a.experiment.yaml');
+    await window.keys('Control+End', 'Control+Space');
+    await window.page.locator('.suggest-widget').getByText('fresh-call').waitFor();
+    await window.page.keyboard.press('Enter');
+
+    await window.command('Falsepass: Run Experiment');
+    await window.press('Start');
+    await window.notification('33%, 1 call made').waitFor();
+    await eventually(() => model.requests.length).toBe(2);
+    await window.press('Cancel');
+    await window.webview.getByText('these figures cover 1 of 3').waitFor();
+
+    await window.keys();
+    await window.command('Falsepass: Run Experiment');
+    await window.press('Start');
+    await window.webview.getByRole('button', { name: '0 of 3' }).first().waitFor();
+    expect(model.requests).toHaveLength(4);
+  });
+}
