@@ -1,11 +1,11 @@
 import { networkFailure } from './failure';
+import { bodyOf } from './plain-fetch';
 
 /** The body as it arrives. Leaving the loop early closes the connection. */
 export async function* piecesOf(response: Response): AsyncGenerator<string> {
-  const body: AsyncIterable<Uint8Array> | null = response.body;
   const decoder = new TextDecoder();
   try {
-    for await (const bytes of body ?? []) yield decoder.decode(bytes, { stream: true });
+    for await (const bytes of bodyOf(response) ?? []) yield decoder.decode(bytes, { stream: true });
   } catch (error) {
     throw networkFailure(error, 'broken');
   }

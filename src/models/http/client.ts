@@ -4,6 +4,7 @@ import type { Endpoint } from '../endpoint';
 import { textUpTo } from './body';
 import type { ChatBody } from './dialect';
 import { Failure, networkFailure, rejection } from './failure';
+import { plainFetch } from './plain-fetch';
 
 const maxErrorCharacters = 64_000;
 const maxJsonCharacters = 16_000_000;
@@ -45,7 +46,10 @@ export class Client {
    * OpenAI alone, and follows no redirect, so that the key reaches only the chosen server.
    */
   private async send(url: string | URL | Request, init?: RequestInit): Promise<Response> {
-    const response = await fetch(url, { ...init, headers: this.headers, redirect: 'manual' });
+    const sent = { ...init, headers: this.headers, redirect: 'manual' } as const;
+    const body = typeof sent.body === 'string' ? sent.body : undefined;
+    const isPlain = typeof url === 'string' && url.startsWith('http:');
+    const response = await (isPlain ? plainFetch(url, { ...sent, body }) : fetch(url, sent));
     if (response.ok) return response;
     // The library reads an error without limit and keeps only its `error` field.
     const error = await textUpTo(response, maxErrorCharacters);
