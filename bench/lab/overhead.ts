@@ -61,7 +61,9 @@ export async function overheadAt(concurrency: number): Promise<{ labMs: number; 
     const [lab, bare]: [number[], number[]] = [[], []];
     for (let round = 0; round < rounds; round++) {
       bare.push(await node('-e', bareLoop, url, `${concurrency}`));
-      lab.push(await node(packageFile('dist', 'cli.js'), 'compare', 'e.yaml', '--out', 'out', ...flags));
+      lab.push(
+        await node(packageFile('dist', 'cli.js'), 'compare', 'e.yaml', '--out', 'out', ...flags),
+      );
       const { length } = await readdir(join(cwd, 'out', 'traces'));
       if (length !== caseCount) throw new Error(`Only ${length} traces were saved.`);
       for (const kept of ['out', '.falsepass']) await rm(join(cwd, kept), { recursive: true });

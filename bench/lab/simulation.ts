@@ -14,7 +14,14 @@ export interface World {
 
 function stepOf(passes: boolean): Step {
   const errors = Number(!passes);
-  return { verdict: passes ? 'pass' : 'fail', categories: [], errors, tokens: 1, open: 0, fixed: 0 };
+  return {
+    verdict: passes ? 'pass' : 'fail',
+    categories: [],
+    errors,
+    tokens: 1,
+    open: 0,
+    fixed: 0,
+  };
 }
 
 /** Every first attempt has failed, and some cases are much harder than others. */
@@ -23,7 +30,8 @@ function rowsOf({ cases, samples, advantages, caseQuirk = 0 }: World, random: Ra
   return Array.from({ length: cases }, (_unused, index) => {
     const ease = 0.2 + 0.4 * uniform();
     const chances = Object.entries(advantages).map(
-      ([strategy, advantage]) => [strategy, ease + advantage + caseQuirk * (2 * uniform() - 1)] as const,
+      ([strategy, advantage]) =>
+        [strategy, ease + advantage + caseQuirk * (2 * uniform() - 1)] as const,
     );
     return Array.from({ length: samples }, (_none, sample) => ({
       ...{ case: `${index}`, family: `${index}`, model: 'simulated', sample, item: 1, variant: {} },

@@ -66,6 +66,9 @@ export const anchorResultSchema = z.object({
 });
 export type AnchorResult = z.infer<typeof anchorResultSchema>;
 
+/** In an experiment, a panel of models may stand where an anchor would, as a guard of this id. */
+export const panelId = 'model-judged';
+
 export type AnchorVerdict = 'pass' | 'fail' | 'unchecked';
 
 export function isError(finding: Finding): boolean {

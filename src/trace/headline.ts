@@ -1,7 +1,7 @@
 import { labelOf, listOf, plural } from '../support/text';
 import { auditHeadline } from './audit-headline';
 import type { EventOf, StopReason } from './events';
-import { combineResults, isError, type AnchorResult } from './findings';
+import { combineResults, isError, panelId, type AnchorResult } from './findings';
 import type { Attempt, Run } from './run';
 import { bestAttempt, falsePassRate } from './summary';
 
@@ -120,6 +120,7 @@ function describeEscalation(end: EventOf<'run-finished'>, best?: Attempt): Headl
 export function whyUnchecked(results: readonly AnchorResult[]): string {
   const blocked = results.filter(({ status }) => status === 'unchecked');
   if (blocked.length > 0) return [...new Set(blocked.map(({ summary }) => summary))].join(' ');
+  if (results.some(({ anchor }) => anchor === panelId)) return 'It was model-judged.';
   return 'No anchor applies: code needs tests or a tsconfig.json, and prose needs a source.';
 }
 

@@ -143,6 +143,12 @@ describe('the experiment file', () => {
     fc.assert(property, { seed: 1, numRuns: 200 });
   });
 
+  test('refuses a criterion that would apply to no variant', async () => {
+    const panel = { criteria: [{ name: 'tone', question: 'Polite?', only: { style: 'curt' } }] };
+    const design = { cases: [{ task: 'Write.' }], variants: { style: { brief: '' } }, panel };
+    await expect(open(design)).rejects.toThrow('style: curt, which is no variant');
+  });
+
   test('completes keys and values', () => {
     const after = (text: string) =>
       suggestionsAfter(text, { framings: ['mine'], strategies: ['plan'] }).map((each) => each.text);

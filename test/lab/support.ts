@@ -19,7 +19,7 @@ export const wrongDate = '3 March 2021';
 export const noteOf = (id: unknown, date: string) => `Bridge ${id} opened on ${date}.\n`;
 
 /** Cases whose drafts have the wrong date, unless `isRight` says otherwise. */
-export function bridges(count: number, isRight = (_id: number) => false) {
+export function bridges(count: number, isRight: (id: number) => boolean = () => false) {
   return Array.from({ length: count }, (_unused, index) => {
     const id = index + 101;
     const source = `After long delays, bridge ${id} opened to traffic on ${rightDate}.`;

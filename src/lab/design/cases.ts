@@ -48,12 +48,13 @@ export async function loadCases(
   settings: Settings,
   labelled: readonly FoundRow[],
 ): Promise<Case[]> {
-  const rows: FoundRow[] = [];
+  const groups: (readonly FoundRow[])[] = [];
   for (const [index, entry] of [settings.cases].flat().entries()) {
-    if (typeof entry === 'string') rows.push(...(await rowsNamedBy(project, folder, entry)));
-    else if ('from' in entry) rows.push(...labelled);
-    else rows.push({ row: entry, place: `Case ${index + 1}`, folder });
+    if (typeof entry === 'string') groups.push(await rowsNamedBy(project, folder, entry));
+    else if ('from' in entry) groups.push(labelled);
+    else groups.push([{ row: entry, place: `Case ${index + 1}`, folder }]);
   }
+  const rows = groups.flat();
   if (rows.length === 0) throw new UserError('The experiment has no cases.');
   if (rows.length > maxCases) throw tooMany();
 

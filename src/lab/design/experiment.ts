@@ -85,6 +85,7 @@ async function assemble(
   if (!models) {
     throw new UserError('No model is chosen. Pass --model NAME, or list models in the experiment.');
   }
+  checkCriteria(settings);
   const questions = questionsOf(settings);
   const labelled = await loadLabelled(root);
   const given = await loadCases(project, folder, settings, labelled.rows);
@@ -121,6 +122,18 @@ function modelsOf(
   const twice = models?.find(({ name }, at) => models.findIndex((m) => m.name === name) < at);
   if (twice) throw new UserError(`The model ${twice.name} is listed twice.`);
   return models;
+}
+
+/** A criterion with a misspelt variant would apply to nothing, and let everything pass. */
+function checkCriteria({ panel, variants }: Settings): void {
+  for (const { name, only = {} } of panel?.criteria ?? []) {
+    for (const [factor, level] of Object.entries(only)) {
+      if (Object.hasOwn(variants[factor] ?? {}, level)) continue;
+      throw new UserError(
+        `The criterion ${name} is only for ${factor}: ${level}, which is no variant.`,
+      );
+    }
+  }
 }
 
 /** Nobody can tell that a date was changed without something that gives the right one. */

@@ -1,11 +1,15 @@
 import { plural } from '../../support/text';
 import type { CriticsAnalysis, CriticScore } from '../analysis/critics';
 import type { FramingEffect } from '../analysis/framing-effects';
+import { alpha } from '../analysis/paired';
 import { shareOf } from '../analysis/rates';
 import type { Manifest } from '../store/records';
 import { criticCharts, criticTables, type Naming } from './critics-tables';
 import { count, fewCasesNote, present, rate, say, whole } from './figures';
 import type { Section, Sentence } from './report';
+
+/** Drafts on which a critic that gives one verdict to all has shown itself to be of little use. */
+const enoughToDismiss = 10;
 
 export function criticsSection(analysis: CriticsAnalysis, manifest: Manifest): Section {
   const { goodBy } = analysis;
@@ -34,7 +38,9 @@ function answerOf({ critics, effects }: CriticsAnalysis, naming: Naming): Senten
   const ranked = critics
     .filter(({ catches }) => catches.of > 0)
     .sort((a, b) => merit(b) - merit(a));
-  const best = ranked.find(({ standing }) => standing === 'discriminates') ?? ranked[0];
+  // The best of several would look good by chance more often than any one of them.
+  const proven = ranked.find((c) => c.standing === 'discriminates' && c.p * ranked.length < alpha);
+  const best = proven ?? ranked[0];
   if (!best) {
     const isUnreadable =
       critics.length > 0 && critics.every(({ unreadable: u }) => u.count === u.of);
@@ -49,10 +55,12 @@ function answerOf({ critics, effects }: CriticsAnalysis, naming: Naming): Senten
     return say`Cannot tell without good drafts, since objecting to everything catches everything. ${caught}.`;
   }
   const record = say`${caught} and objected to ${rate(best.falseAlarms)} good ones.`;
-  if (best.standing === 'discriminates') return say`Yes. ${record}${boughtOf(effects, naming)}`;
+  if (proven) return say`Yes. ${record}${boughtOf(effects, naming)}`;
   const lead = best.catches.interval[1] - best.falseAlarms.interval[0];
-  const neverFlags = best.catches.count === 0 && best.catches.of >= 10;
-  if (lead < 0.2 || neverFlags) return say`No, or very little. ${record}`;
+  const { catches, falseAlarms } = best;
+  const neverFlags = catches.count === 0 && catches.of >= enoughToDismiss;
+  const alwaysFlags = falseAlarms.count === falseAlarms.of && falseAlarms.of >= enoughToDismiss;
+  if (lead < 0.2 || neverFlags || alwaysFlags) return say`No, or very little. ${record}`;
   const needed = whole(best.needed);
   return say`Too few cases to tell; about ${needed} faulty drafts and as many good ones are needed. ${record}`;
 }

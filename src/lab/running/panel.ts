@@ -3,13 +3,11 @@ import { loadFraming } from '../../critics/framings';
 import { groupBy } from '../../support/group-by';
 import { hashOf } from '../../support/hash';
 import { listOf, oneLine } from '../../support/text';
-import type { AnchorResult, Finding } from '../../trace/findings';
+import { panelId, type AnchorResult, type Finding } from '../../trace/findings';
 import type { Judgement, Review } from '../../trace/reviews';
 import { footingOf } from './plans';
 import { recordDraft } from './record-draft';
 import type { Workplace } from './workplace';
-
-export const panelId = 'model-judged';
 
 /** Stands where an anchor would, as a guard: it can fail a draft, and never passes one. */
 export function panelAnchor(place: Workplace): Anchor {

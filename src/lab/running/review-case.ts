@@ -1,13 +1,12 @@
 import type { Anchor } from '../../anchors/anchor';
 import type { Framing } from '../../critics/framings';
 import type { Message } from '../../trace/events';
-import { combineResults, type AnchorResult } from '../../trace/findings';
+import { combineResults, panelId, type AnchorResult } from '../../trace/findings';
 import { kindOf } from '../../workspace/language';
 import type { CriticsDesign } from '../design/questions';
 import type { ModelSettings } from '../design/schema';
 import type { Planted } from '../faults/plant';
 import type { ReviewRow } from '../store/records';
-import { panelId } from './panel';
 import { footingOf } from './plans';
 import { recordDraft } from './record-draft';
 import { score, verdictOf, withScorers } from './scoring';

@@ -1,15 +1,17 @@
 import type { Anchor } from '../../anchors/anchor';
 import { runAnchor } from '../../anchors/anchors';
 import type { Rules } from '../../anchors/rules/rules';
+import { groupBy } from '../../support/group-by';
 import { plural } from '../../support/text';
 import {
   combineResults,
+  panelId,
   statusOf,
   type AnchorResult,
   type AnchorVerdict,
 } from '../../trace/findings';
 import { kindOf } from '../../workspace/language';
-import { panelAnchor, panelId } from './panel';
+import { panelAnchor } from './panel';
 import { stateWith } from './plans';
 import type { Workplace } from './workplace';
 
@@ -96,8 +98,10 @@ export function remembering(
   path: string,
   known: { text: string; results: readonly AnchorResult[] },
 ): Anchor[] {
-  return anchors.map((anchor, index) => {
-    const first = known.results[index];
+  // The experiment and the project may each have rules, and so two anchors may share an id.
+  const unclaimed = groupBy(known.results, ({ anchor }) => anchor);
+  return anchors.map((anchor) => {
+    const first = unclaimed.get(anchor.id)?.shift();
     const results = new Map<string, Promise<AnchorResult>>();
     if (first) results.set(known.text, Promise.resolve(first));
     const check: Anchor['check'] = (state, signal) => {

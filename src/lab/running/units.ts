@@ -1,4 +1,5 @@
 import { sum } from '../../stats/descriptive';
+import { UserError } from '../../support/errors';
 import type { Case } from '../design/cases';
 import type { Experiment } from '../design/experiment';
 import type { CriticsDesign, RetriesDesign } from '../design/questions';
@@ -19,8 +20,13 @@ export interface Unit {
   run: (place: Workplace) => Promise<Omit<UnitResult, 'unit'>>;
 }
 
+const maxSessions = 1_000_000;
+
 export async function unitsOf(experiment: Experiment): Promise<Unit[]> {
   const { cases, critics, retries, models, settings } = experiment;
+  if (cases.length * models.length * settings.samples > maxSessions) {
+    throw new UserError('Cases, models and samples multiply to over a million. Use fewer.');
+  }
   const plantsForCritics = critics?.drafts.includes('planted');
   const units: Omit<Unit, 'index'>[] = [];
   for (const subject of cases) {

@@ -27,8 +27,10 @@ export async function mergeShards(
   if (shards.length === 1 && !first.manifest.shard && out === undefined) return first;
 
   const folder = resolve(out ?? ensureDataFolder(root, experimentsFolder, first.manifest.id));
+  // What an earlier merge put there stays, even if its shards are not named again.
+  const earlier = existsSync(manifestPath(folder)) ? [await readResults(folder)] : [];
   const store = await Store.open(folder, { ...first.manifest, shard: undefined });
-  for (const shard of shards) {
+  for (const shard of [...earlier, ...shards]) {
     if (shard.folder !== folder) await copyTraces(shard.folder, folder);
     for (const unit of shard.units) store.saveUnit(unit);
   }

@@ -22,17 +22,13 @@ export class ReplyCache {
     return new ReplyCache(new Map(entries.map((e) => [e.key, e.reply])), new AppendLog(path));
   }
 
-  get size(): number {
-    return this.replies.size;
-  }
-
   get(key: string): Reply | undefined {
     return this.replies.get(key);
   }
 
-  /** For later sittings: no key is asked for twice in one. */
   save(key: string, reply: Reply): void {
     this.log.append({ key, reply });
+    this.replies.set(key, reply);
   }
 
   close(): void {

@@ -28,7 +28,8 @@ export function labScenarios() {
     await report.locator('.answers').getByRole('button').first().click();
     await report.locator('.trace-list').getByRole('button').first().click();
     await window.page.locator('.tab', { hasText: 'Falsepass: summary.md' }).nth(1).waitFor();
-    await window.page.waitForTimeout(6000); await window.page.screenshot({ path: '/tmp/lab-real/editor2.png' });
+    await window.page.waitForTimeout(6000);
+    await window.page.screenshot({ path: '/tmp/lab-real/editor2.png' });
   });
 
   test('completes an experiment file, and resumes it after a cancel', async () => {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { listOf } from '../../../src/support/text';
-import { combineResults } from '../../../src/trace/findings';
+import { combineResults, panelId } from '../../../src/trace/findings';
 import { whyUnchecked } from '../../../src/trace/headline';
 import type { Attempt } from '../../../src/trace/run';
 import { Comparison, Side, type Banner } from '../comparison';
@@ -27,6 +27,7 @@ export function Verdicts({ attempt }: { attempt: Attempt }): VNode | null {
     );
   }
   const critic = criticLook(attempt, live);
+  const isModelJudged = results.some(({ anchor }) => anchor === panelId);
   if (text === undefined && results.length === 0 && !critic) return null;
   return (
     <Comparison banner={bannerOf(attempt)} footer={<QuotedClaims claims={review?.claims ?? []} />}>
@@ -41,9 +42,9 @@ export function Verdicts({ attempt }: { attempt: Attempt }): VNode | null {
         </Side>
       )}
       <Side
-        name="Anchors"
+        name={isModelJudged ? 'Model-judged' : 'Anchors'}
         look={anchorsLook(attempt, live)}
-        aside={review && <IndependenceScale level="deterministic" />}
+        aside={review && <IndependenceScale level={isModelJudged ? 'panel' : 'deterministic'} />}
       >
         {replyFault && <FindingView finding={replyFault} />}
         <AnchorResults results={results} attempt={attempt} />
