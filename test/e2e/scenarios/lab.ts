@@ -19,7 +19,6 @@ export function labScenarios() {
 
     const report = window.webview;
     await report.getByText('cannot be told from a critic that always approves').first().waitFor();
-    await window.page.screenshot({ path: '/tmp/lab-real/editor1.png' });
     await report.getByRole('button', { name: 'Export…' }).click();
     await window.pick('Markdown');
     await window.answer('Export the report', join(root, 'report.md'));
@@ -29,7 +28,6 @@ export function labScenarios() {
     await report.locator('.trace-list').getByRole('button').first().click();
     await window.page.locator('.tab', { hasText: 'Falsepass: summary.md' }).nth(1).waitFor();
     await window.page.waitForTimeout(6000);
-    await window.page.screenshot({ path: '/tmp/lab-real/editor2.png' });
   });
 
   test('completes an experiment file, and resumes it after a cancel', async () => {
