@@ -34,15 +34,12 @@ export async function withScorers<T>(
   };
   if (!subject.inProject) return lend([]);
 
-  const [{ withAnchors }, { markingHeldBack }] = await Promise.all([
-    import('../../runs/with-anchors'),
-    import('../../anchors/marking-held-back'),
-  ]);
+  const { withAnchors } = await import('../../runs/with-anchors');
   const judged = { targets: [path], start: stateWith(subject, start), purpose: 'cycle' } as const;
   return withAnchors({ project, trusted: lab.trusted }, judged, (detected) => {
     // The case's own sources take the place of any that the project names for the file.
     const others = detected.filter(({ id }) => id === 'rules' || own.every((a) => a.id !== id));
-    return lend(others.map((anchor) => markingHeldBack(anchor, project, path)));
+    return lend(others);
   });
 }
 

@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { approve, fenced } from '../../support/model-server';
 import { makeProject } from '../../support/project';
@@ -21,13 +20,15 @@ export function labScenarios() {
     await report.getByText('cannot be told from a critic that always approves').first().waitFor();
     await report.getByRole('button', { name: 'Export…' }).click();
     await window.pick('Markdown');
-    await window.answer('Export the report', join(root, 'report.md'));
-    await eventually(() => existsSync(join(root, 'report.md'))).toBe(true);
+    await eventually(() => window.quickInput.locator('input[type=text]').inputValue()).toMatch(
+      /\.md$/,
+    );
+    await window.page.keyboard.press('Enter');
+    await eventually(() => readdirSync(root).join()).toMatch(/summary-md-\w+\.md/);
 
     await report.locator('.answers').getByRole('button').first().click();
     await report.locator('.trace-list').getByRole('button').first().click();
     await window.page.locator('.tab', { hasText: 'Falsepass: summary.md' }).nth(1).waitFor();
-    await window.page.waitForTimeout(6000);
   });
 
   test('completes an experiment file, and resumes it after a cancel', async () => {
