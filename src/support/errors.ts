@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { listOf } from './text';
 
 /** A problem that the user can put right. Its message is shown as it stands, without a stack. */
 export class UserError extends Error {
@@ -24,5 +25,5 @@ export function describeIssues(error: z.ZodError): string {
 
 /** "a, b or c". */
 export function listOfChoices(choices: readonly string[]): string {
-  return new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(choices);
+  return listOf(choices, 'or');
 }

@@ -46,12 +46,14 @@ export class LineIndex {
 
 /** "1 test", "2 tests". */
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+  const digits = count < 1000 ? count : count.toLocaleString('en');
+  return `${digits} ${count === 1 ? one : many}`;
 }
 
-/** "a", "a and b", "a, b and c". */
-export function listOf(items: readonly string[]): string {
-  return new Intl.ListFormat('en-GB').format(items);
+/** "a", "a and b", "a, b and c". `Intl` would add its tables to every start-up. */
+export function listOf(items: readonly string[], conjunction = 'and'): string {
+  const last = items.at(-1) ?? '';
+  return items.length < 2 ? last : `${items.slice(0, -1).join(', ')} ${conjunction} ${last}`;
 }
 
 /** Shortens from the middle, because tools put the cause first and the summary last. */
