@@ -74,13 +74,13 @@ export class Surroundings {
     private readonly span: Span,
   ) {
     const { text, index } = comparison;
-    visitTerms(text, span, (stem, weight) => {
-      const term = this.terms.get(stem);
-      if (term) term.weight = Math.max(term.weight, weight);
-      else this.terms.set(stem, { weight, rarity: index.rarity(stem) });
-    });
     let total = 0;
-    for (const { weight, rarity } of this.terms.values()) total += weight * rarity;
+    visitTerms(text, span, (stem, weight) => {
+      if (this.terms.has(stem)) return;
+      const rarity = index.rarity(stem);
+      this.terms.set(stem, { weight, rarity });
+      total += weight * rarity;
+    });
     this.total = Math.max(total, leastTotalWeight);
   }
 
@@ -89,14 +89,16 @@ export class Surroundings {
   }
 
   affinity(mention: Span): number {
-    const shared = new Map<Term, number>();
+    // A word that stands there twice counts once, where it is nearest.
+    const counted: Term[] = [];
+    let shared = 0;
     visitTerms(this.comparison.corpus, mention, (stem, weight) => {
       const term = this.terms.get(stem);
-      if (term && weight > (shared.get(term) ?? 0)) shared.set(term, weight);
+      if (!term || counted.includes(term)) return;
+      counted.push(term);
+      shared += Math.min(weight, term.weight) * term.rarity;
     });
-    let sum = 0;
-    shared.forEach((weight, term) => (sum += Math.min(weight, term.weight) * term.rarity));
-    return sum / this.total;
+    return shared / this.total;
   }
 
   /** Those of the ordered mentions that lie in the sentences nearest to the claim. */
@@ -122,7 +124,7 @@ export class Surroundings {
   }
 }
 
-/** Visits the stems around a span, each weighted by its nearness. Checks spend most time here. */
+/** Visits the stems around a span, nearest first, each weighted by its nearness. */
 function visitTerms(
   reading: Reading,
   span: Span,

@@ -41,9 +41,13 @@ const datesByKey = once((corpus: Reading): Map<string, DateMention[]> => {
   const dates = findDates(corpus);
   // Sources that name their quarters may follow a fiscal year, which their months do not show.
   const namesQuarters = dates.some(({ readings }) => readings[0]?.quarter);
-  const keysOf = (parts: DateParts): string[] =>
-    impliedKeys(parts).filter((key) => !(namesQuarters && parts.month && key.includes('Q')));
-  return indexBy(dates, ({ readings }) => readings.flatMap(keysOf));
+  const keysOf = (parts: DateParts): readonly string[] =>
+    namesQuarters && parts.month
+      ? impliedKeys(parts).filter((key) => !key.includes('Q'))
+      : impliedKeys(parts);
+  return indexBy(dates, ({ readings: [first = {}, second] }) =>
+    second ? [...keysOf(first), ...keysOf(second)] : keysOf(first),
+  );
 });
 
 function checkDate(comparison: Comparison, date: DateMention): Claim | undefined {

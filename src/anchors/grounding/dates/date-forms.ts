@@ -109,6 +109,9 @@ const shortEndYear: DateForm['read'] = ({ from = '', to = '' }) => {
   );
 };
 
+const rangeOfDays = /(?<!\d)\d\d?(?:st|nd|rd|th)?(?: ?[-–—]| to| and| through| until)/i;
+const shortPeriod = /q[1-4]|[1-4]q|\bh[12]/i;
+
 /** In order of precedence: a form does not read what an earlier one took. */
 export const dateForms: readonly DateForm[] = [
   when(
@@ -142,21 +145,21 @@ export const dateForms: readonly DateForm[] = [
   ),
   // Each end of a range of days: "3–5 March 2021", "March 3–5, 2021".
   when(
-    /\d(?:st|nd|rd|th)?(?: ?[-–—]| to| and| through| until)/i,
+    rangeOfDays,
     form(
       `${notInNumber}${day}(?=${through}${dayDigits} (?:of )?${month}${thenYear})`,
       withMonthName,
     ),
   ),
   when(
-    /\d(?:st|nd|rd|th)?(?: ?[-–—]| to| and| through| until)/i,
+    rangeOfDays,
     form(
       String.raw`(?=\d)(?<=\b${month} ${dayDigits}${through})${day}(?! ${anyOf(monthNames)})${thenYear}`,
       withMonthName,
     ),
   ),
   when(
-    /\d(?:st|nd|rd|th)?(?: ?[-–—]| to| and| through| until)/i,
+    rangeOfDays,
     form(String.raw`\b${month} ${day}(?=${through}${dayDigits},? ${year})`, withMonthName),
   ),
   form(
@@ -169,19 +172,19 @@ export const dateForms: readonly DateForm[] = [
   ),
   form(String.raw`\b${month}(?: ?, ?|-|${gap}(?:of )?)${year}`, withMonthName),
   when(
-    /\d{4},? [adfjmnos]/i,
+    /\d{4},? (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)/i,
     form(String.raw`\b(?<year>${fourDigits}),? ${month}(?: ${day})?(?=[.;,\n]|$)`, asWritten),
   ),
   when(
-    /q[1-4]|[1-4]q|\bh[12]/i,
+    shortPeriod,
     form(String.raw`\b(?:(?:fy ?)?(?<year>${fourDigits})[ -]?)q(?<quarter>[1-4])\b`, asWritten),
   ),
   when(
-    /q[1-4]|[1-4]q|\bh[12]/i,
+    shortPeriod,
     form(String.raw`\b(?:q(?<quarter>[1-4])|h(?<half>[12]))\b${ofYear}`, asWritten),
   ),
   when(
-    /q[1-4]|[1-4]q|\bh[12]/i,
+    shortPeriod,
     form(
       String.raw`\b(?<quarter>[1-4])q(?: ?(?<year>${fourDigits})|(?:fy)?(?<short>\d\d))?\b`,
       (groups) => [partsOf({ ...groups, year: groups.year ?? groups.short })],
@@ -251,8 +254,11 @@ export const dateForms: readonly DateForm[] = [
   ),
   numeric(String.raw`(?<![\w$€£¥]|\d[.,:])(?<year>(?:1[5-9]|20)\d\d)${notQuantity}`, yearAlone),
   form(String.raw`\b(?<month>${anyOf(monthNames)})\b`, monthAlone),
-  form(String.raw`\b(?<month>${anyOf(shortMonths)})(?=\.)`, (groups, { input, index }) =>
-    leadsToDate(input, index) ? [partsOf(groups)] : [],
+  when(
+    /\b[adfjmnos][a-z]{2}t?\./i,
+    form(String.raw`\b(?<month>${anyOf(shortMonths)})(?=\.)`, (groups, { input, index }) =>
+      leadsToDate(input, index) ? [partsOf(groups)] : [],
+    ),
   ),
   when(
     /9\/11/,

@@ -15,10 +15,11 @@ export const findDates = once((reading: Reading): DateMention[] => {
   const taken = new Uint8Array(plain.length);
   const mentions: DateMention[] = [];
   const orders: (Span & { order: DateOrder })[] = [];
+  const hasHint = once((hint: RegExp): boolean => hint.test(plain));
   // One source in another language must not hide the month names of the others.
   const readsNames = reading.isEnglish || reading.parts.length > 1;
   for (const { pattern, read, hint } of dateForms.filter((form) => readsNames || form.isNumeric)) {
-    if (hint && !hint.test(plain)) continue;
+    if (hint && !hasHint(hint)) continue;
     for (const match of plain.matchAll(pattern)) {
       const span = spanOfMatch(match);
       if (taken[span.start] || taken[span.end - 1]) continue;
@@ -39,7 +40,8 @@ export const findDates = once((reading: Reading): DateMention[] => {
     return shown.size === 1 ? [...shown][0] : undefined;
   });
   return mentions.sort(byStart).map((mention) => {
-    const part = mention.readings.length > 1 ? spanAt(reading.parts, mention.start) : undefined;
+    if (mention.readings.length === 1) return mention;
+    const part = spanAt(reading.parts, mention.start);
     const order = part && orderOf(part);
     return { ...mention, readings: inOrder(mention.readings, order) };
   });

@@ -25,9 +25,12 @@ const leadsToMeridiem = startingWith(
 const leadsToTime = startingWith(String.raw`${timeRangeLink}\d\d?:\d`);
 const followsTime = endingWith(String.raw`\d:\d\d?${timeRangeLink}`);
 const isRatio = startingWith(String.raw` (?:aspect|ratio|scale)|\.\d`);
+/** Every time has one of these, and they are far quicker to look for. */
+const hint = /\d:\d|\d ?(?:[ap]\.? ?m|o'clock|gmt|bst|utc)|noon|midday|midnight/i;
 const noon = 12 * 60;
 
 export const findTimes = once(({ plain }: Reading): TimeMention[] => {
+  if (!hint.test(plain)) return [];
   const mentions: TimeMention[] = [];
   for (const match of plain.matchAll(timePattern)) {
     const readings = readTime(match);

@@ -30,9 +30,11 @@ const commonWords = new Set([
 const longestListOfNames = 12;
 const opensClause = endingWith(String.raw`(?:[:"“(|\[]|\s[-–—]|\.)[ ']{0,6}`);
 
-export const findNames = once((reading: Reading): Name[] =>
-  reading.sentences.flatMap((sentence) => namesIn(reading, sentence)),
-);
+export const findNames = once((reading: Reading): Name[] => {
+  const names: Name[] = [];
+  for (const sentence of reading.sentences) names.push(...namesIn(reading, sentence));
+  return names;
+});
 
 function namesIn(reading: Reading, sentence: Span): Name[] {
   const { plain } = reading;
@@ -44,9 +46,9 @@ function namesIn(reading: Reading, sentence: Span): Name[] {
   const names: Name[] = [];
   for (const word of words.filter(isCapital)) {
     const { start, end, folded, stem } = word;
-    const isAcronym = folded.length > 1 && plain.slice(start, end) === folded.toUpperCase();
-    if (commonWords.has(folded) || folded.length < 2 || !(stem || isAcronym)) continue;
-    if (unitsSpelled(folded).length > 0 && /\d ?$/.test(plain.slice(Math.max(0, start - 2), start)))
+    if (commonWords.has(folded) || folded.length < 2) continue;
+    if (!stem && /[a-z]/.test(plain.slice(start, end))) continue;
+    if (/\d ?$/.test(plain.slice(Math.max(0, start - 2), start)) && unitsSpelled(folded).length > 0)
       continue;
     const last = names.at(-1);
     if (last && /^(?:[ '-]| of )$/.test(plain.slice(last.end, start))) {

@@ -12,8 +12,8 @@ export interface Support extends Match<Quantity> {
 }
 
 const evidenceIn = once((corpus: Reading): Quantity[] =>
-  [findQuantities, findSplitQuantities, findImpliedQuantities]
-    .flatMap((find) => find(corpus))
+  findQuantities(corpus)
+    .concat(findSplitQuantities(corpus), findImpliedQuantities(corpus))
     .sort(byStart),
 );
 
@@ -71,16 +71,17 @@ export function supportsOf(
         ]
       : []),
   ]);
-  const supports = [...candidates].flatMap((mention): Support[] => {
+  const supports: Support[] = [];
+  for (const mention of candidates) {
     const agreement = agreementWith(comparison, quantity, mention, bound);
-    if (!agreement) return [];
+    if (!agreement) continue;
     const affinity = around.affinity(mention);
-    if (mention.isImplied && affinity === 0) return [];
+    if (mention.isImplied && affinity === 0) continue;
     // Among many figures, some round to almost anything: it must be about the same thing.
     const sharesUnit = amount?.unit && mention.readings[0]?.unit;
     const isRelated = affinity > 0 || sharesUnit || comparison.index.isData(mention);
-    return agreement === 'same' || isRelated ? [{ mention, affinity, agreement }] : [];
-  });
+    if (agreement === 'same' || isRelated) supports.push({ mention, affinity, agreement });
+  }
   const scoreOf = ({ affinity, agreement }: Support): number =>
     affinity + (agreement === 'same' ? 0.2 : 0);
   return supports.sort((a, b) => scoreOf(b) - scoreOf(a));
@@ -104,19 +105,18 @@ function agreementWith(
     const [a, b] = [quantity.readings[0]?.unit, mention.readings[0]?.unit];
     if (isSame && (!a || !b)) return 'same';
   }
-  const agreements = quantity.readings.flatMap((claimed) =>
-    mention.readings.flatMap((given) => {
-      if (!canShareUnit(comparison, claimed, given, mention)) return [];
+  let inexact: Agreement | undefined;
+  for (const claimed of quantity.readings) {
+    for (const given of mention.readings) {
+      if (!canShareUnit(comparison, claimed, given, mention)) continue;
       const agreement =
         agreementOf(claimed, given, bound) ??
         unsignedAgreement(comparison, claimed, given, mention, bound);
-      return agreement &&
-        (agreement === 'same' || isRoundable(comparison, quantity, mention, bound))
-        ? [agreement]
-        : [];
-    }),
-  );
-  return agreements.includes('same') ? 'same' : agreements[0];
+      if (agreement === 'same') return agreement;
+      inexact ??= agreement;
+    }
+  }
+  return inexact && isRoundable(comparison, quantity, mention, bound) ? inexact : undefined;
 }
 
 /** "15 people" does not bear out "15%" or "$15". */

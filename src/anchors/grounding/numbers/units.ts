@@ -147,8 +147,10 @@ export const currencyPrefixes: readonly string[] = unitSpellings.filter(
 export function unitsSpelled(spelling: string): readonly Unit[] {
   // Only a small "c" can be cents.
   if (spelling === 'C') return unitsSpelled('celsius');
-  const key = spelling.toLowerCase().replace(/[ -]+/g, ' ');
-  return bySpelling.get(key) ?? bySpelling.get(key.replace(/(?<=[a-z]{2})s$/, '')) ?? [];
+  const lower = spelling.toLowerCase();
+  const key = /-| {2}/.test(lower) ? lower.replace(/[ -]+/g, ' ') : lower;
+  const singular = /[a-z]{2}s$/.test(key) ? key.slice(0, -1) : key;
+  return bySpelling.get(key) ?? bySpelling.get(singular) ?? [];
 }
 
 const openings = new Set(unitSpellings.map((spelling) => spelling.slice(0, 3)));

@@ -33,6 +33,7 @@ const apparatus: readonly RegExp[] = [
 ];
 
 function blanked(text: string, pattern: RegExp): string {
+  // Looking for an email address at every word is slow.
   if (pattern === emailAddress && !text.includes('@')) return text;
   return text.replace(pattern, (found) => blank.repeat(found.length));
 }

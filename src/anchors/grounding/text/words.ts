@@ -28,7 +28,9 @@ const longestStemmed = 30;
 export function findWords(text: string): Word[] {
   const forms = new Map<string, Pick<Word, 'folded' | 'stem'>>();
   const words: Word[] = [];
-  for (const { 0: written, index: start } of text.matchAll(wordPattern)) {
+  // `matchAll` would copy the pattern for every short text, such as a key.
+  for (let match = wordPattern.exec(text); match; match = wordPattern.exec(text)) {
+    const { 0: written, index: start } = match;
     let form = forms.get(written);
     if (!form) {
       const folded = fold(written);
