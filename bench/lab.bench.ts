@@ -2,7 +2,7 @@ import { caseCount, overheadAt } from './lab/overhead';
 import { shareReportingADifference, type World } from './lab/simulation';
 import { percent, type Benchmark, type Figure } from './measure';
 
-const experiments = 2000;
+const experiments = 1000;
 const equal = { retry: 0, keywords: 0, explanation: 0, instructions: 0 };
 
 function falseDiscoveries(name: string, world: World): Figure {
