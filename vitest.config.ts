@@ -1,4 +1,13 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** The editor's tests take longest by far, so they start first and the rest run beside them. */
+class EditorFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isEditor = ({ moduleId }: TestSpecification) => Number(moduleId.includes('/e2e/'));
+    return (await super.sort(files)).sort((a, b) => isEditor(b) - isEditor(a));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -7,6 +16,7 @@ export default defineConfig({
     globalSetup: 'test/support/build-once.ts',
     // The default spares a core, which on a small machine is half of them.
     maxWorkers: '100%',
+    sequence: { sequencer: EditorFirst },
     // Generous, because tests start real compilers and editors. Speed is measured in bench/.
     testTimeout: 180_000,
     hookTimeout: 300_000,

@@ -85,6 +85,8 @@ describe.skipIf(process.platform === 'win32')('an interruption', () => {
       `ulimit -f ${blocks}; exec "$@"`,
       'sh',
       'node',
+      // A full disk sends no signal.
+      "--import=data:text/javascript,process.on('SIGXFSZ',()=>{})",
       packageFile('dist/cli.js'),
       ...args,
     ];
@@ -96,7 +98,12 @@ describe.skipIf(process.platform === 'win32')('an interruption', () => {
     const { env } = await serve({
       generator: [fenced(rightNote + 'And more words.\n'.repeat(2000))],
     });
-    const { exitCode, stderr } = await withRoomFor(32, root, repairNote, env);
+    const { exitCode, stderr } = await withRoomFor(
+      32,
+      root,
+      [...repairNote, '--task', 'Go on'],
+      env,
+    );
     expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/Cannot save the trace: EFBIG/)]);
     expect([read(root, 'note.md'), await finishedAttempts(root)]).toEqual([
       noteProject['note.md'],
@@ -109,7 +116,11 @@ describe.skipIf(process.platform === 'win32')('an interruption', () => {
     const { env } = await serve({
       generator: [fenced(rightNote + 'And more words.\n'.repeat(2000))],
     });
-    const { json } = await falsepass(root, [...repairNote.slice(0, -1), '--json'], { env });
+    const { json } = await falsepass(
+      root,
+      [...repairNote.slice(0, -1), '--task', 'Go on', '--json'],
+      { env },
+    );
     const { exitCode, stderr } = await withRoomFor(8, root, ['apply', json.trace]);
     expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/which is unchanged/)]);
     expect(read(root, 'note.md')).toBe(noteProject['note.md']);
