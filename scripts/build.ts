@@ -49,8 +49,6 @@ await Promise.all([
     // Its Node build is CommonJS, which has no named exports once it is a lazy chunk.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
     banner: { js: requireShim },
-    // write-file-atomic hashes it into its temporary names.
-    define: { __filename: 'import.meta.url' },
     logLevel: 'warning',
   }),
   build({

@@ -9,6 +9,8 @@ import { parseJson } from '../support/json-lines';
 import { foldRun } from '../trace/fold';
 import { dataPath } from '../workspace/data-folder';
 import { readTrace } from '../workspace/trace-store';
+import { writeTextFile } from '../workspace/edit-file';
+import { plainUtf8 } from '../workspace/text-file';
 import { importedFolder, indexFileName } from './layout';
 import { summarise, type RunSummary } from './run-summary';
 
@@ -106,13 +108,12 @@ export class RunIndex {
   /** Whichever process writes last wins, and a failure costs only time. */
   private async save(entries: readonly IndexEntry[]): Promise<void> {
     this.unsavedBytes = 0;
-    const { default: writeFileAtomic } = await import('write-file-atomic');
     // A trace that could not be read may be readable next time, with the same size and date.
     const body = JSON.stringify(entries.filter(({ summary }) => summary));
     const path = dataPath(this.root, indexFileName);
-    await writeFileAtomic(path, `${digestOf(body)}\n${body}`, { fsync: false }).catch(
-      () => undefined,
-    );
+    const text = `${digestOf(body)}
+${body}`;
+    await writeTextFile(path, { text, encoding: plainUtf8 }).catch(() => undefined);
   }
 }
 

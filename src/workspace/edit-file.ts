@@ -1,8 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../support/errors';
+import { replaceFile } from './replace-file';
 import { decodeText, encodeText, plainUtf8, readBytes, type TextFile } from './text-file';
 
 /** Reads a file that will be written back. One that does not exist yet starts as `text`. */
@@ -26,9 +26,7 @@ export async function writeTextFile(path: string, { text, encoding }: TextFile):
   const bytes = await encodeText(text, encoding);
   try {
     await mkdir(dirname(path), { recursive: true });
-    // Renaming a file over a pipe or a device would destroy it.
-    const isSpecial = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
-    await (isSpecial ? writeFile(path, bytes) : writeFileAtomic(path, bytes));
+    replaceFile(path, bytes);
   } catch (cause) {
     throw new UserError(`Cannot write ${path}, which is unchanged: ${messageOf(cause)}`, { cause });
   }

@@ -5,7 +5,7 @@ let left = Number(process.env.DIE_AT_WRITE);
 // The tests that it starts must not inherit the fault.
 delete process.env.NODE_OPTIONS;
 
-for (const name of ['appendFileSync', 'write', 'fsync', 'rename']) {
+for (const name of ['writeFileSync', 'chmodSync', 'renameSync']) {
   const original = fs[name];
   const counted = (...args) => {
     if (--left === 0) process.kill(process.pid, 'SIGKILL');

@@ -1,12 +1,5 @@
 import { chromium } from 'playwright-core';
-import { execaSync } from 'execa';
-import { lacks } from './toolchain';
-
-function locate(name: string) {
-  const finder = process.platform === 'win32' ? 'where' : 'which';
-  const { exitCode, stdout } = execaSync(finder, [name], { reject: false });
-  return exitCode === 0 ? stdout.split(/\r?\n/)[0] : undefined;
-}
+import { lacks, locate } from './toolchain';
 
 const executablePath =
   process.env.FALSEPASS_CHROMIUM ??

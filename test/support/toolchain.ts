@@ -8,3 +8,9 @@ export function lacks(program: string, args = ['--version']) {
   console.warn(`SKIPPED: ${missing}, so the tests that need it did not run.`);
   return true;
 }
+
+export function locate(name: string) {
+  const finder = process.platform === 'win32' ? 'where' : 'which';
+  const { exitCode, stdout } = execaSync(finder, [name], { reject: false });
+  return exitCode === 0 ? stdout.split(/\r?\n/)[0] : undefined;
+}

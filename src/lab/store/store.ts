@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, UserError } from '../../support/errors';
 import type { TraceEvent } from '../../trace/events';
 import { RecordLog } from '../../workspace/record-log';
+import { replaceFile } from '../../workspace/replace-file';
 import { AppendLog } from './append-log';
 import { manifestPath, readManifest } from './manifest';
 import {
@@ -87,7 +87,7 @@ export class Store {
 
   private saveManifest(complete: boolean): void {
     const text = JSON.stringify({ ...this.manifest, complete }, null, 2);
-    writeFileAtomic.sync(manifestPath(this.folder), `${text}\n`, { fsync: false });
+    replaceFile(manifestPath(this.folder), `${text}\n`);
   }
 }
 

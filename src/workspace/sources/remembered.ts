@@ -6,6 +6,7 @@ import { describeIssues, messageOf, UserError } from '../../support/errors';
 import { dataPath, ensureDataFolder } from '../data-folder';
 import { isInside, projectPath } from '../project';
 import { readTextFile } from '../text-file';
+import { replaceFile } from '../replace-file';
 
 const fileName = 'sources.json';
 const format = 1;
@@ -42,9 +43,8 @@ async function updateStore(root: string, path: string, paths: readonly string[])
   );
   if (sources.length > 0) documents.push({ path, sources });
   ensureDataFolder(root);
-  const { default: writeFileAtomic } = await import('write-file-atomic');
   const text = `${JSON.stringify({ format, documents }, null, 2)}\n`;
-  await writeFileAtomic(dataPath(root, fileName), text);
+  replaceFile(dataPath(root, fileName), text);
 }
 
 async function readStore(root: string): Promise<Store> {

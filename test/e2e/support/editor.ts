@@ -5,9 +5,11 @@ import type { Readable } from 'node:stream';
 import { execa } from 'execa';
 import { packageFile } from '../../../src/support/package-file';
 import { launchBrowser } from '../../support/browser';
+import { locate } from '../../support/toolchain';
 import { Workbench } from './workbench';
 
-export const codeServer = process.env.FALSEPASS_CODE_SERVER ?? 'code-server';
+export const codeServer =
+  process.env.FALSEPASS_CODE_SERVER ?? locate('code-server') ?? 'code-server';
 
 export type Settings = Record<string, unknown>;
 
