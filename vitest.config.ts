@@ -17,6 +17,8 @@ export default defineConfig({
     // The default spares a core, which on a small machine is half of them.
     maxWorkers: '100%',
     sequence: { sequencer: EditorFirst },
+    // No test uses TLS, and parsing a proxy's certificates slows each of the many Node processes.
+    env: { NODE_EXTRA_CA_CERTS: '' },
     // Generous, because tests start real compilers and editors. Speed is measured in bench/.
     testTimeout: 180_000,
     hookTimeout: 300_000,

@@ -28,7 +28,7 @@ export function proseScenarios() {
     await window.keys('Control+z');
     await eventually(() => window.text()).toBe(summary);
 
-    await window.page.reload();
+    await window.reload();
     await timeline.getByText('Attempt 1 was applied').waitFor();
 
     await window.command('Falsepass: Replay Trace');

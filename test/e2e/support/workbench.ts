@@ -91,6 +91,11 @@ export class Workbench {
     await row.first().click();
   }
 
+  /** Through the editor, which saves its layout first; the browser's own reload would not. */
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+  }
+
   async close(): Promise<void> {
     await this.page.context().close();
   }
