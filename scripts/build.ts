@@ -1,6 +1,6 @@
 import { cp, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 import { glob } from 'tinyglobby';
 import { writeSchemas } from './schemas';
 
@@ -26,30 +26,43 @@ const wasmFiles = [
   ),
 ];
 
+const forNode: BuildOptions = {
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  // Its Node build is CommonJS, which has no named exports once it is a lazy chunk.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  logLevel: 'warning',
+};
+
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
   writeSchemas(),
   ...wasmFiles.map((path) => cp(path, `dist/wasm/${basename(path)}`)),
   // Splitting keeps start-up short: a dynamic import is a chunk that loads on first use.
   build({
+    ...forNode,
     entryPoints: [
-      ...(await entriesOf('src/*/main.ts', (path) => path.split('/')[1] ?? path)),
+      { in: 'src/cli/main.ts', out: 'cli' },
+      { in: 'src/extension/features.ts', out: 'features' },
       ...(await entriesOf('src/**/*.worker.ts', (path) => basename(path, '.ts'))),
     ],
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
     splitting: true,
-    minify: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    mainFields: ['module', 'main'],
     external: ['vscode'],
-    // Its Node build is CommonJS, which has no named exports once it is a lazy chunk.
-    alias: { yaml: './node_modules/yaml/browser/index.js' },
     banner: { js: requireShim },
-    logLevel: 'warning',
+  }),
+  // An ES module would load behind every other extension's start, so the registrations are not one.
+  build({
+    ...forNode,
+    entryPoints: ['src/extension/main.ts'],
+    outfile: 'dist/extension.cjs',
+    format: 'cjs',
+    external: ['vscode', './features.js'],
   }),
   build({
     entryPoints: await entriesOf('webview/main.tsx', () => 'webview'),

@@ -1,10 +1,8 @@
 import * as vscode from 'vscode';
-import { commands } from './commands';
+import { contributes } from '../../package.json';
+import type { Features } from './features';
 import { registerView } from './history/side-bar';
 import { setting } from './settings';
-import { setExtensionContext } from './support/context';
-import { reporting } from './support/report';
-import { shutDown } from './support/shutdown';
 
 const anyFile: vscode.DocumentFilter[] = [{ scheme: 'file' }, { scheme: 'untitled' }];
 const prose = ['markdown', 'mdx', 'plaintext', 'restructuredtext', 'asciidoc'].flatMap((language) =>
@@ -12,37 +10,64 @@ const prose = ['markdown', 'mdx', 'plaintext', 'restructuredtext', 'asciidoc'].f
 );
 const experiments = { scheme: 'file', pattern: '**/*experiment.{yaml,yml}' };
 
-/** Only registers. Each feature's code loads when it is first used. */
+let loaded: Promise<Features> | undefined;
+
+/** Only registers. This file is a bundle of its own, so it must share no state with the features. */
 export function activate(context: vscode.ExtensionContext): void {
-  setExtensionContext(context);
+  const viewChanges = new vscode.EventEmitter<void>();
+  const features = (): Promise<Features> =>
+    (loaded ??= import('./features.js').then((all) => all.startFeatures(context, viewChanges)));
+
+  function checkProse(document: vscode.TextDocument): void {
+    if (vscode.languages.match(prose, document) === 0) return;
+    void features().then((all) => all.checkProse(document));
+  }
+  function checkVisibleProse(): void {
+    for (const { document } of vscode.window.visibleTextEditors) checkProse(document);
+  }
+  function watchAgents(): void {
+    void features().then((all) => all.setWatching(setting('watchAgents') ?? false));
+  }
+
   context.subscriptions.push(
-    ...Object.entries(commands).map(([id, run]) =>
-      vscode.commands.registerCommand(id, (...args: unknown[]) => reporting(() => run(...args))),
+    ...contributes.commands.map(({ command }) =>
+      vscode.commands.registerCommand(command, async (...args: unknown[]) =>
+        (await features()).runCommand(command, args),
+      ),
     ),
     vscode.window.registerWebviewPanelSerializer('falsepass.timeline', {
-      deserializeWebviewPanel: async (panel) =>
-        (await import('./traces/open-trace')).restoreTimeline(panel),
+      deserializeWebviewPanel: async (panel) => (await features()).restoreTimeline(panel),
     }),
-    registerView('falsepass.history', async () => (await import('./history/view')).listHistory(), {
-      canSelectMany: true,
-    }),
-    registerView('falsepass.lessons', async () => (await import('./lessons/view')).listLessons()),
+    registerView(
+      'falsepass.history',
+      viewChanges.event,
+      async () => (await features()).listHistory(),
+      {
+        canSelectMany: true,
+      },
+    ),
+    registerView('falsepass.lessons', viewChanges.event, async () =>
+      (await features()).listLessons(),
+    ),
     vscode.languages.registerCodeActionsProvider(
       anyFile,
-      { provideCodeActions },
+      {
+        provideCodeActions: async (document, range, { diagnostics }) =>
+          diagnostics.some(({ source }) => source === 'Falsepass')
+            ? (await features()).quickFixes(document, range)
+            : [],
+      },
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
     vscode.languages.registerHoverProvider(prose, {
-      provideHover: async (document, position) =>
-        (await import('./prose/live')).hoverFact(document, position),
+      provideHover: async (document, position) => (await features()).hoverFact(document, position),
     }),
     vscode.languages.registerCompletionItemProvider(experiments, {
       provideCompletionItems: async (document, position) =>
-        (await import('./lab/complete')).completeExperiment(document, position),
+        (await features()).completeExperiment(document, position),
     }),
     vscode.lm.registerTool('falsepass_check', {
-      invoke: async ({ input }, token) =>
-        (await import('./agents/check-tool')).invokeCheckTool(input, token),
+      invoke: async ({ input }, token) => (await features()).invokeCheckTool(input, token),
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('falsepass.watchAgents')) watchAgents();
@@ -58,29 +83,6 @@ export function activate(context: vscode.ExtensionContext): void {
   if (setting('watchAgents')) watchAgents();
 }
 
-export function deactivate(): Promise<void> {
-  return shutDown();
-}
-
-async function provideCodeActions(
-  document: vscode.TextDocument,
-  range: vscode.Range,
-  { diagnostics }: vscode.CodeActionContext,
-): Promise<vscode.CodeAction[]> {
-  if (!diagnostics.some(({ source }) => source === 'Falsepass')) return [];
-  return (await import('./problems/quick-fixes')).quickFixes(document, range);
-}
-
-function watchAgents(): void {
-  const isOn = setting('watchAgents') ?? false;
-  void reporting(async () => (await import('./agents/watch')).setWatching(isOn));
-}
-
-function checkProse(document: vscode.TextDocument): void {
-  if (vscode.languages.match(prose, document) === 0) return;
-  void reporting(async () => (await import('./prose/live')).checkSoon(document));
-}
-
-function checkVisibleProse(): void {
-  for (const { document } of vscode.window.visibleTextEditors) checkProse(document);
+export async function deactivate(): Promise<void> {
+  await (await loaded)?.shutDown();
 }

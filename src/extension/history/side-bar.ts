@@ -15,16 +15,21 @@ export interface Listing {
   description?: string;
 }
 
-const changes = new vscode.EventEmitter<void>();
+let changes: vscode.EventEmitter<void> | undefined;
+
+export function setViewChanges(emitter: vscode.EventEmitter<void>): void {
+  changes = emitter;
+}
 
 /** Has the views list their rows again. The editor puts that off for one that is out of sight. */
 export function refreshViews(): void {
-  changes.fire();
+  changes?.fire();
 }
 
 /** Nothing is loaded or read until the view is first seen, so it costs start-up nothing. */
 export function registerView(
   id: string,
+  onDidChangeTreeData: vscode.Event<void>,
   list: () => Promise<Listing>,
   { canSelectMany = false } = {},
 ): vscode.Disposable {
@@ -47,7 +52,7 @@ export function registerView(
   const view = vscode.window.createTreeView<object>(id, {
     canSelectMany,
     treeDataProvider: {
-      onDidChangeTreeData: changes.event,
+      onDidChangeTreeData,
       getTreeItem: (subject) => rowsBySubject.get(subject) ?? {},
       async getChildren(parent) {
         const rows = parent ? rowsBySubject.get(parent)?.children?.() : await listRoot();
