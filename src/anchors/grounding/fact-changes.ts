@@ -1,3 +1,4 @@
+import { groupBy } from '../../support/group-by';
 import { hashOf } from '../../support/hash';
 import type { AnchorResult, FactChange, Finding } from '../../trace/findings';
 import type { TextCheck } from './check-text';
@@ -22,8 +23,13 @@ export function withFactChanges(
   const byPassage = new Map([...added].map((fact) => [fact.passage.text, fact]));
   const byText = new Map([...added].map((fact) => [fact.text, fact]));
   const stillWritten = new Set([...faultsAfter.values()].map((fault) => writtenAt(now, fault)));
+  // "November 2021" is not lost by becoming "2 November 2021".
+  const addedByPassage = groupBy(added, ({ passage }) => passage.text);
+  const isSpeltOut = ({ text, passage }: SupportedFact): boolean =>
+    addedByPassage.get(passage.text)?.some((fuller) => ` ${fuller.text} `.includes(` ${text} `)) ??
+    false;
   const lost = [...before.values()].filter(
-    ({ key, text }) => !after.has(key) && !stillWritten.has(text),
+    (fact) => !after.has(fact.key) && !stillWritten.has(fact.text) && !isSpeltOut(fact),
   );
   const mended = [...faultsBefore.values()].map((fault): FactChange => {
     const was = writtenAt(start, fault);

@@ -36,6 +36,15 @@ test('losing a supported fact is a warning, and losing all is unchecked', async 
   expect(combineResults(await retry('The deal closed.'))).toBe('unchecked');
 });
 
+test('a fact that a retry makes more precise is not lost', async () => {
+  const files = { 'a.md': 'It closed in November 2021.', 's.txt': 'It closed on 2 November 2021.' };
+  const subject = { targets: ['a.md'], sources: ['s.txt'] };
+  const { check } = await openAnchors(detect, makeProject(files), subject);
+  const results = await check({ 'a.md': files['s.txt'] });
+  expect(results.flatMap(({ findings }) => findings)).toEqual([]);
+  expect(combineResults(results)).toBe('pass');
+});
+
 test('links to files are a guard that needs no sources', async () => {
   const root = makeProject({ 'a.md': 'See [b](b%20c.md).', 'b c.md': '' });
   const { check } = await openAnchors(detect, root, { targets: ['a.md'] });
