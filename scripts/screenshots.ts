@@ -10,8 +10,8 @@ import { startEditor, type Editor } from '../test/e2e/support/editor';
 
 /** Each picture is of a real model's recorded run. No reply in one is scripted. */
 const pictures = [
-  { example: 'buggy-typescript', theme: 'Dark Modern', image: 'timeline.png' },
-  { example: 'wrong-date', theme: 'Light Modern', image: 'prose.png' },
+  { example: 'buggy-typescript', theme: 'Dark Modern', image: 'code.png' },
+  { example: 'wrong-date', theme: 'Light Modern', image: 'timeline.png' },
 ];
 
 interface Recording {
