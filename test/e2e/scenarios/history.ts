@@ -37,8 +37,7 @@ export function historyScenarios() {
     await window.pick('False pass');
     await rowsIn(window, 'parser.ts').waitFor({ state: 'detached' });
     const row = rowsIn(window, 'median.ts');
-    await row.hover();
-    await row.getByRole('button', { name: 'Pin Run' }).click();
+    await window.pressInRow(row, 'Pin Run');
     await eventually(() => readPins(root)).toEqual(new Set(['median']));
 
     await row.click({ position: { x: 60, y: 10 } });
@@ -145,9 +144,7 @@ export function historyScenarios() {
     await window.pick('sorts as text');
     await window.quickInput.getByText('As worded by').waitFor();
     await window.page.keyboard.press('Enter');
-    const lesson = rowsIn(window, 'Give sort a comparator.');
-    await lesson.hover();
-    await lesson.getByRole('button', { name: 'Pin Lesson' }).click();
+    await window.pressInRow(rowsIn(window, 'Give sort a comparator.'), 'Pin Lesson');
     await rowsIn(window, /comparator.*pinned/).waitFor();
 
     await window.command('Falsepass: Export Lessons to AGENTS.md or CLAUDE.md…');

@@ -57,6 +57,14 @@ export class Workbench {
     await prompts.getByRole('button', { name: label, exact: true }).click();
   }
 
+  /** Presses a button that a row shows under the pointer. A list that redraws can move the row away. */
+  async pressInRow(row: Locator, label: string): Promise<void> {
+    await retrying(async () => {
+      await row.hover({ timeout: 3000 });
+      await row.getByRole('button', { name: label, exact: true }).click({ timeout: 3000 });
+    });
+  }
+
   /** The lines that the text editor is showing. */
   async text(): Promise<string> {
     const editor = this.textColumn.locator('.monaco-editor').first();
@@ -104,9 +112,9 @@ export class Workbench {
     return this.quickInput.locator('.monaco-list-row', { hasText: label });
   }
 
-  /** Tries again, because a window that has just opened drops keys and lists files late. */
-  private async search(query: string, label: string, triesLeft = 12): Promise<void> {
-    try {
+  /** A window that has just opened drops keys and lists files late. */
+  private async search(query: string, label: string): Promise<void> {
+    const choose = async (): Promise<void> => {
       await this.page.keyboard.press('F1');
       await this.quickInput.locator('input[type=text]').fill(query, { timeout: 3000 });
       // The palette puts recent commands first, and one title may begin with another.
@@ -114,10 +122,18 @@ export class Workbench {
       await rows.first().waitFor({ timeout: 5000 });
       const exact = rows.filter({ has: this.page.getByText(label, { exact: true }) });
       await ((await exact.count()) > 0 ? exact : rows).first().click({ timeout: 5000 });
-    } catch (error) {
-      if (triesLeft === 0) throw error;
-      await this.page.keyboard.press('Escape');
-      await this.search(query, label, triesLeft - 1);
+    };
+    await retrying(choose, () => this.page.keyboard.press('Escape'));
+  }
+}
+
+async function retrying(gesture: () => Promise<void>, undo?: () => Promise<void>): Promise<void> {
+  for (let triesLeft = 12; triesLeft > 0; triesLeft--) {
+    try {
+      return await gesture();
+    } catch {
+      await undo?.();
     }
   }
+  await gesture();
 }
