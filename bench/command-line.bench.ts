@@ -9,7 +9,7 @@ import { packageFile } from '../src/support/package-file';
 import type { Attempt } from '../src/trace/run';
 import { openProject } from '../src/workspace/project';
 import { inFolder } from './folder';
-import { median, percent, timeMs, type Benchmark, type Figure } from './measure';
+import { median, percent, type Benchmark, type Figure } from './measure';
 
 const cli = packageFile('dist', 'cli.js');
 
@@ -19,11 +19,19 @@ function ratio(name: string, value: number, limit: number): Figure {
 
 /** The two commands take turns, so that a change in the machine's load falls on both. */
 async function startUp(): Promise<Figure> {
-  const options = { cwd: packageFile('examples', 'wrong-date'), reject: false };
+  const options = {
+    cwd: packageFile('examples', 'wrong-date'),
+    reject: false,
+    // Extra certificates slow every start of Node alike, which would flatter the ratio.
+    env: { NODE_EXTRA_CA_CERTS: undefined },
+  };
+  const args = [cli, 'check', 'summary.md', '--source', 'source.md'];
   const ratios: number[] = [];
-  for (let round = 0; round < 21; round++) {
-    const bare = await timeMs(() => execa('node', ['-e', '0'], options));
-    ratios.push((await timeMs(() => execa('node', [cli, 'check', 'summary.md'], options))) / bare);
+  for (let round = 0; round < 41; round++) {
+    const bare = await execa('node', ['-e', '0'], options);
+    const { durationMs, stdout } = await execa('node', args, options);
+    if (!stdout.includes('unsupported-date')) throw new Error('The check missed the wrong date.');
+    ratios.push(durationMs / bare.durationMs);
   }
   return ratio('Checking a small text, against `node -e 0`', median(ratios), 4);
 }

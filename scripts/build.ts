@@ -1,7 +1,8 @@
-import { cp, rm } from 'node:fs/promises';
+import { appendFile, cp, readFile, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { glob } from 'tinyglobby';
+import { hashOf } from '../src/support/hash';
 import { writeSchemas } from './schemas';
 
 /** Bundled CommonJS dependencies call `require`, which an ES module does not have. */
@@ -37,15 +38,12 @@ const forNode: BuildOptions = {
   logLevel: 'warning',
 };
 
-await rm('dist', { recursive: true, force: true });
-await Promise.all([
-  writeSchemas(),
-  ...wasmFiles.map((path) => cp(path, `dist/wasm/${basename(path)}`)),
-  // Splitting keeps start-up short: a dynamic import is a chunk that loads on first use.
-  build({
+/** Splitting keeps start-up short: a dynamic import is a chunk that loads on first use. */
+async function buildModules(): Promise<Metafile> {
+  const { metafile } = await build({
     ...forNode,
     entryPoints: [
-      { in: 'src/cli/main.ts', out: 'cli' },
+      { in: 'src/cli/program.ts', out: 'program' },
       { in: 'src/extension/features.ts', out: 'features' },
       ...(await entriesOf('src/**/*.worker.ts', (path) => basename(path, '.ts'))),
     ],
@@ -55,6 +53,63 @@ await Promise.all([
     format: 'esm',
     external: ['vscode'],
     banner: { js: requireShim },
+    metafile: true,
+  });
+  return metafile;
+}
+
+/** The dynamic imports that every `falsepass check` makes. */
+const alwaysLoadedByCheck = [
+  'src/cli/commands/check.ts',
+  'src/anchors/commands/detect.ts',
+  'src/anchors/grounding/detect.ts',
+  'src/anchors/rules/detect.ts',
+];
+
+/**
+ * Joins those chunks into the one script that `src/cli/main.ts` runs. Any other chunk that a check
+ * needs is loaded as it stands, with its own copy of the modules that it shares with the script.
+ */
+async function buildCheckScript({ outputs }: Metafile): Promise<void> {
+  const entryPoints = Object.values(outputs).map(({ entryPoint }) => entryPoint);
+  const gone = alwaysLoadedByCheck.find((path) => !entryPoints.includes(path));
+  if (gone) throw new Error(`${gone} is no longer a dynamic import.`);
+  const joinChunks: Plugin['setup'] = (bundler) => {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path }) => {
+      const chunk = `chunks/${basename(path)}`;
+      const { entryPoint = '' } = outputs[`dist/${chunk}`] ?? {};
+      const staysOut = kind === 'dynamic-import' && !alwaysLoadedByCheck.includes(entryPoint);
+      return staysOut ? { path: `./${chunk}`, external: true } : undefined;
+    });
+    bundler.onLoad({ filter: /\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replace(requireShim, ''),
+    }));
+  };
+  await build({
+    ...forNode,
+    entryPoints: ['dist/program.js'],
+    outfile: 'dist/check.cjs',
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'scriptUrl' },
+    plugins: [{ name: 'join-chunks', setup: joinChunks }],
+  });
+  await appendFile('dist/check.cjs', `// ${hashOf(await readFile('dist/check.cjs', 'utf8'))}\n`);
+}
+
+for (const built of ['dist', 'node_modules/.cache/falsepass']) {
+  await rm(built, { recursive: true, force: true });
+}
+await Promise.all([
+  writeSchemas(),
+  ...wasmFiles.map((path) => cp(path, `dist/wasm/${basename(path)}`)),
+  buildModules().then(buildCheckScript),
+  build({
+    ...forNode,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.js',
+    format: 'esm',
+    external: ['./program.js'],
   }),
   // An ES module would load behind every other extension's start, so the registrations are not one.
   build({

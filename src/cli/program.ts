@@ -1,0 +1,45 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { codeOf, messageOf, UserError } from '../support/errors';
+import { commands } from './commands';
+import { exitStatus } from './exit-status';
+import { printJson, printProgress } from './output/print';
+
+const program = new Command('falsepass')
+  .description("Holds a model's verdict on its own work against tests, types and sources.")
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Add --help to see the usage.');
+
+/** Only the command that was named is loaded, which keeps start-up short. */
+async function defineCommands(named = ''): Promise<void> {
+  const all = Object.entries(commands);
+  const wanted = all.filter(([name]) => name === named);
+  for (const [name, load] of wanted.length > 0 ? wanted : all) {
+    (await load()).define(program.command(name));
+  }
+}
+
+function report(error: unknown): void {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  process.exitCode = exitStatus.unchecked;
+  if (process.argv.includes('--json')) printJson({ error: messageOf(error) });
+  if (error instanceof CommanderError) return;
+  const isBug = error instanceof Error && !(error instanceof UserError) && !codeOf(error);
+  printProgress(`falsepass: ${isBug ? (error.stack ?? error.message) : messageOf(error)}`);
+}
+
+// Node would exit 1, which says that the user's work failed. From a hook, 2 would block the agent.
+process.on('uncaughtException', (error) => {
+  report(error);
+  process.exit(process.argv[2] === 'hook' ? 0 : exitStatus.error);
+});
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+defineCommands(process.argv[2])
+  .then(() => program.parseAsync())
+  .catch(report);
