@@ -1,7 +1,7 @@
 // An `import` of a built-in module would load all that it could ever need, such as streams for `fs`.
 const fs = process.getBuiltinModule('node:fs');
 const { createRequire } = process.getBuiltinModule('node:module');
-const { dirname } = process.getBuiltinModule('node:path');
+const paths = process.getBuiltinModule('node:path');
 const { fileURLToPath } = process.getBuiltinModule('node:url');
 const { Script } = process.getBuiltinModule('node:vm');
 
@@ -42,7 +42,7 @@ function readIfPossible(path: string): Buffer | undefined {
 function save(path: string, bytes: Buffer): void {
   const draft = `${path}.${process.pid}`;
   try {
-    fs.mkdirSync(dirname(path), { recursive: true });
+    fs.mkdirSync(paths.dirname(path), { recursive: true });
     fs.writeFileSync(draft, bytes);
     fs.renameSync(draft, path);
   } catch {
