@@ -3,6 +3,7 @@ import { error, warning, type Checker, type Claim } from './claims';
 import { locateQuote } from './find-quote';
 import { endingWith, startingWith } from './text/patterns';
 import { spansWithin } from './text/spans';
+import { isNumeral } from './text/words';
 
 const quotation = /(?<![\w"])["“„«](?=\S)([^"“”„«»\n]{1,2000})["”“»]\B/g;
 /** Fewer words in quotation marks are a term, a title or irony. */
@@ -38,9 +39,7 @@ export const checkQuotes: Checker = (comparison) => {
     const stems = text.stemsIn(span);
     const given = nearest ? corpus.stemsIn(nearest) : [];
     const isClose = stems.filter((stem) => given.includes(stem)).length >= 0.7 * stems.length;
-    const isTitle = words.every(
-      ({ stem, start }) => !stem || !/[a-z]/.test(text.plain.charAt(start)),
-    );
+    const isTitle = words.every((word) => word.isCapital || !word.stem || isNumeral(word));
     if (!isSpeech && (isClose || isTitle || quoted.endsWith('?'))) return [];
     return [
       {

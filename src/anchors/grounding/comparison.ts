@@ -32,8 +32,9 @@ export class Comparison {
     return this.index.search(this.text.stemsIn(sentence), nearestCount);
   });
 
-  around(span: Span): Surroundings {
-    return new Surroundings(this, span);
+  /** Only the words within `scope` count. */
+  around(span: Span, scope = this.text.sentenceOf(span)): Surroundings {
+    return new Surroundings(this, span, scope);
   }
 
   /** How many words on each side of a claim are the very ones beside a mention, up to three. */
@@ -71,11 +72,12 @@ export class Surroundings {
 
   constructor(
     private readonly comparison: Comparison,
-    private readonly span: Span,
+    span: Span,
+    private readonly scope: Span,
   ) {
     const { text, index } = comparison;
     let total = 0;
-    visitTerms(text, span, (stem, weight) => {
+    visitTerms(text, span, scope, (stem, weight) => {
       if (this.terms.has(stem)) return;
       const rarity = index.rarity(stem);
       this.terms.set(stem, { weight, rarity });
@@ -85,14 +87,15 @@ export class Surroundings {
   }
 
   get nearest(): readonly Span[] {
-    return this.comparison.nearestTo(this.comparison.text.sentenceOf(this.span));
+    return this.comparison.nearestTo(this.scope);
   }
 
   affinity(mention: Span): number {
     // A word that stands there twice counts once, where it is nearest.
     const counted: Term[] = [];
     let shared = 0;
-    visitTerms(this.comparison.corpus, mention, (stem, weight) => {
+    const { corpus } = this.comparison;
+    visitTerms(corpus, mention, corpus.sentenceOf(mention), (stem, weight) => {
       const term = this.terms.get(stem);
       if (!term || counted.includes(term)) return;
       counted.push(term);
@@ -126,12 +129,11 @@ export class Surroundings {
 
 /** Visits the stems around a span, nearest first, each weighted by its nearness. */
 function visitTerms(
-  reading: Reading,
+  { terms }: Reading,
   span: Span,
+  { start, end }: Span,
   visit: (stem: string, weight: number) => void,
 ): void {
-  const { terms } = reading;
-  const { start, end } = reading.sentenceOf(span);
   const before = countBefore(terms, span.start) - 1;
   let after = before + 1;
   while ((terms[after]?.start ?? Infinity) < span.end) after++;

@@ -19,10 +19,13 @@ const month = String.raw`(?<month>${anyOf(monthNames)}\b|${anyOf(shortMonths)}\b
 const notQuantity = String.raw`(?![\da-z%]|[.,:]\d| ?(?:percent|per cent|[mb]illion|[ap]\.?m\b))`;
 const dayDigits = String.raw`[0-3]?\d(?:st|nd|rd|th)?${notQuantity}`;
 const dayWords = String.raw`(?:(?:twenty|thirty)[ -])?[a-z]{3,9}(?:th|st|nd|rd)\b`;
-const day = `(?<day>${dayDigits}|${dayWords})`;
+const spokenDay = '(?:twenty|thirty)[ -](?:one|two|three|four|five|six|seven|eight|nine)\\b';
+const day = `(?<day>${dayDigits}|${dayWords}|${spokenDay})`;
 const fourDigits = String.raw`(?:1\d|2[01])\d\d`;
 const year = String.raw`(?<year>${fourDigits}|'\d\d)${notQuantity}`;
-const thenYear = `(?:(?: ?, ?|${gap}(?:of |in )?)${year})?`;
+/** Its last two digits will do where they cannot be a day: "April of 87". */
+const yearOfMonth = String.raw`(?<year>${fourDigits}|'\d\d|(?<=of )[4-9]\d(?![ -][a-z]))${notQuantity}`;
+const thenYear = `(?:(?: ?, ?|${gap}(?:of |in )?)${yearOfMonth})?`;
 const through = String.raw`(?: ?(?:--?|[–—]) ?| (?:to|and|through|until) )`;
 const fiscal = String.raw`(?:(?:the )?(?:fiscal|financial|calendar)(?: year)? |[fc]y ?)`;
 const ofYear = String.raw`(?:(?:,? (?:of |in |for )?|[-/])${fiscal}?(?<year>${fourDigits}|(?<=y ?|fiscal )\d\d|'\d\d)${notQuantity})?`;
@@ -122,6 +125,13 @@ export const dateForms: readonly DateForm[] = [
     ),
   ),
   when(
+    /\d{8}/,
+    numeric(
+      String.raw`${notInNumber}(?<year>(?:19|20)\d\d)(?<monthDigits>[01]\d)(?<day>[0-3]\d)(?!\d|[.,]\d)`,
+      asWritten,
+    ),
+  ),
+  when(
     /[年년]/,
     numeric(
       String.raw`(?<year>\d{4})[年년] ?(?<monthDigits>\d\d?)[月월](?: ?(?<day>\d\d?)[日일])?`,
@@ -170,7 +180,7 @@ export const dateForms: readonly DateForm[] = [
     String.raw`\b${month}(?:${gap}(?:the )?|/|(?<=\.))${day}(?![ -](?:quarter|half))${thenYear}`,
     withMonthName,
   ),
-  form(String.raw`\b${month}(?: ?, ?|-|${gap}(?:of )?)${year}`, withMonthName),
+  form(String.raw`\b${month}(?: ?, ?|-|${gap}(?:of )?)${yearOfMonth}`, withMonthName),
   when(
     /\d{4},? (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)/i,
     form(String.raw`\b(?<year>${fourDigits}),? ${month}(?: ${day})?(?=[.;,\n]|$)`, asWritten),
@@ -200,13 +210,16 @@ export const dateForms: readonly DateForm[] = [
   when(
     /half/i,
     form(
-      String.raw`\b(?<half>first|second)[ -]half (?:(?:of )?${fiscal}?${year}|of (?:the|this) (?:fiscal )?year\b)`,
+      String.raw`\b(?<half>first|second)[ -]half (?:(?:of )?${fiscal}?${year}|of (?:the|this|next|last) (?:fiscal )?year\b)`,
       asWritten,
     ),
   ),
   when(
     /\b[12]h/i,
-    form(String.raw`\b(?<half>[12])h(?:fy)?(?<year>${fourDigits}|[12]\d)\b`, asWritten),
+    form(
+      String.raw`\b(?<half>[12])h(?:fy| (?=\d{4})|(?='))?(?<year>${fourDigits}|'?[12]\d)\b`,
+      asWritten,
+    ),
   ),
   when(
     /0'?s/i,
@@ -225,7 +238,7 @@ export const dateForms: readonly DateForm[] = [
   when(
     /\d ?[-/–]/,
     numeric(
-      String.raw`(?=\d)(?<=\b(?<from>${fourDigits})(?:[-/–]| -- ))(?<to>\d\d)(?![\d%]|[-/.,]\d)`,
+      String.raw`(?=\d)(?<=(?<!\d)(?<from>${fourDigits})(?:[-/–]| -- ))(?<to>\d\d)(?![\d%]|[-/.,]\d)`,
       shortEndYear,
     ),
   ),
@@ -249,8 +262,11 @@ export const dateForms: readonly DateForm[] = [
     ),
   ),
   when(
-    /on \d\d?\//i,
-    form(String.raw`(?<=\bon )(?<first>\d\d?)/(?<second>\d\d)(?![\d/]| of\b)`, withoutYear),
+    / \d\d?\/\d\d/,
+    form(
+      String.raw`(?<=\b(?:on|until|since|due|dated|date is|date:) )(?<first>\d\d?)/(?<second>\d\d)(?![\d/]| of\b)`,
+      withoutYear,
+    ),
   ),
   numeric(String.raw`(?<![\w$€£¥]|\d[.,:])(?<year>(?:1[5-9]|20)\d\d)${notQuantity}`, yearAlone),
   form(String.raw`\b(?<month>${anyOf(monthNames)})\b`, monthAlone),

@@ -23,15 +23,21 @@ export function inferDate(comparison: Comparison, date: DateMention, lookUp: Loo
     if (inferred) return inferred;
   }
   const { year, ...period } = parts;
-  if (year === undefined) return undefined;
+  if (year === undefined) return inferPeriod(comparison, date, lookUp);
+  const base = lookUp({ ...period, year: year - 1 }).find(({ start }) =>
+    isCompared(comparison.corpus.plain, start),
+  );
+  if (base && !period.day)
+    return {
+      evidence: base,
+      derivation: `the year after "${comparison.corpus.quote(base)}", with which it is compared`,
+    };
   const isYearAlone = Object.values(period).every((part) => part === undefined);
   if (isYearAlone)
     return inferYear(comparison.corpus, year, lookUp) ?? fromShift(comparison, date, year);
   const undated = lookUp(period).filter(({ readings }) => readings[0]?.year === undefined);
-  const [first] = undated;
-  if (!first || (lookUp({ year }).length === 0 && !inferYear(comparison.corpus, year, lookUp))) {
-    return undefined;
-  }
+  const first = undated[0] ?? halfInWords(comparison.corpus, period);
+  if (!first || !isYearKnown(comparison.corpus, { ...period, year }, lookUp)) return undefined;
   const beside = undated.find((mention) => yearsBeside(comparison.corpus, mention).includes(year));
   const written = comparison.corpus.quote(beside ?? first);
   if (beside ?? !period.day) {
@@ -42,6 +48,64 @@ export function inferDate(comparison: Comparison, date: DateMention, lookUp: Loo
   }
   const message = `The sources say "${written}", but not that it was in ${year}.`;
   return { evidence: first, problem: warning('unsupported-date', message) };
+}
+
+const isCompared = endingWith(
+  String.raw`\b(?:versus|vs\.?|compared (?:to|with)|than|(?:up|down|%) (?:from|over)|same (?:period|quarter)) (?:[^ \n]{1,12} ){0,2}?(?:(?:in|of|for) )?(?:the )?`,
+);
+
+function isYearKnown(
+  corpus: Reading,
+  { year, quarter }: DateParts & { year: number },
+  lookUp: LookUp,
+): boolean {
+  if (lookUp({ year }).length > 0 || inferYear(corpus, year, lookUp)) return true;
+  if (lookUp({ year: year - 1 }).some(({ start }) => isCompared(corpus.plain, start))) return true;
+  // A report on the fourth quarter may name only the year ahead.
+  const looksAhead = (mention: Span): boolean =>
+    /\b(?:expect|guidance|outlook|plan|forecast|anticipat)/i.test(
+      corpus.plainOf(corpus.sentenceOf(mention)),
+    );
+  return quarter === 4 && lookUp({ year: year + 1 }).some(looksAhead);
+}
+
+/** These are no dates by themselves, since a match has halves too. */
+const halvesInWords = once(({ plain }: Reading) => [
+  /\bfirst[ -](?:half|six months)\b|\b1H\b/i.exec(plain),
+  /\b(?:second|back|latter)[ -]half\b|\b2H\b/i.exec(plain),
+]);
+
+function halfInWords(corpus: Reading, { half }: DateParts): Span | undefined {
+  const match = half && halvesInWords(corpus)[half - 1];
+  return match ? spanOfMatch(match) : undefined;
+}
+
+const relativeQuarters = once(({ plain }: Reading) => ({
+  previous:
+    /\b(?:last|prior|previous|preceding|linked)[ -]quarter\b|\bsequential|\bquarter-o(?:n|ver)-quarter/i.exec(
+      plain,
+    ),
+  next: /\b(?:next|coming) quarter\b/i.exec(plain),
+}));
+const isBaseline = endingWith(
+  String.raw`\b(?:on|from|over|than|versus|vs\.?|compared (?:to|with)) (?:in )?(?:the )?`,
+);
+
+/** A half in other words, or a quarter that the sources call the last or the next. */
+function inferPeriod(comparison: Comparison, date: DateMention, lookUp: LookUp): Inference {
+  const { text, corpus } = comparison;
+  const [parts = {}] = date.readings;
+  if (!parts.quarter) {
+    const evidence = halfInWords(corpus, parts);
+    return evidence && { evidence };
+  }
+  const isPrevious = isBaseline(text.plain, date.start) !== null;
+  const match = relativeQuarters(corpus)[isPrevious ? 'previous' : 'next'];
+  const current = ((parts.quarter + (isPrevious ? 0 : 2)) % 4) + 1;
+  if (!match || lookUp({ quarter: current }).length === 0) return undefined;
+  const evidence = spanOfMatch(match);
+  if (!isPrevious && comparison.around(date).affinity(evidence) === 0) return undefined;
+  return { evidence, derivation: `"${match[0]}", counted from Q${current}` };
 }
 
 const datesWithYears = once((corpus: Reading) =>

@@ -8,6 +8,7 @@ import type { Reading } from '../text/reading';
 import { countBefore, spanAt, spansWithin } from '../text/spans';
 import { stemOf, stemsOf } from '../text/words';
 import { clauseAround, hasNegation } from '../wording/negation';
+import { checkPairings } from './check-pairings';
 import { keyWords } from './keys';
 
 type State = 'true' | 'false' | 'empty' | 'other';
@@ -69,7 +70,7 @@ export const checkFields: Checker = (comparison) => {
       if (fields) return;
     }
   });
-  return claims;
+  return [...claims, ...checkPairings(comparison)];
 };
 
 function checkMention(
@@ -115,7 +116,9 @@ const opinion = /\b(?:prais|review|impress|highlight|enjoy|complain|appreciat|kn
 /** An empty field contradicts nothing, so its name must be put forward as something on offer. */
 function isOffered(text: Reading, claim: Span): boolean {
   const { before, after } = clauseAround(text, claim);
-  return offering.test(before + after) && !opinion.test(before);
+  // "For its size" speaks of an attribute, which is there whether or not a field gives it.
+  const isAttribute = /\b(?:for|given|despite) (?:its|their) $/i.test(before);
+  return offering.test(before + after) && !isAttribute && !opinion.test(before);
 }
 
 const maxRecords = 50;
@@ -138,8 +141,7 @@ function fieldsMeant(
   const isNamed =
     record &&
     spansWithin(corpus.terms, record).some(
-      ({ stem, start }) =>
-        stems.has(stem) && index.rarity(stem) === 1 && /[A-Z]/.test(corpus.plain.charAt(start)),
+      ({ stem, isCapital }) => isCapital && stems.has(stem) && index.rarity(stem) === 1,
     );
   if (isNamed && own.length > 0) return own;
   return fields.length > maxRecords ? [] : fields;

@@ -8,14 +8,17 @@ const table = `
   poland polish|greece greek|turkey turkish|china chinese|italy italian|finland finnish
   norway norwegian|thailand thai|philippines filipino|iraq iraqi|iran iranian|cuba cuban
   saudi arabia|germany german|peru peruvian|tory tories conservative conservatives
-  al alabama|ak alaska|az arizona|ar arkansas|ca california|co colorado|ct connecticut|de delaware
-  fl florida|ga georgia|hi hawaii|id idaho|il illinois|indiana|ia iowa|ks kansas|ky kentucky
-  la louisiana|maine|md maryland|ma massachusetts|mi michigan|mn minnesota|ms mississippi
-  mo missouri|mt montana|ne nebraska|nv nevada|oh ohio|ok oklahoma|oregon|pa pennsylvania
-  tn tennessee|tx texas|ut utah|vt vermont|va virginia|wa washington|wi wisconsin|wy wyoming
+  gop republican republicans|fed federal|apac asia pacific|covid coronavirus pandemic
+  al ala alabama|ak alaska|az ariz arizona|ar ark arkansas|ca california|co colo colorado
+  ct conn connecticut|de del delaware|fl fla florida|ga georgia|hi hawaii|id idaho|il ill illinois
+  ind indiana|ia iowa|ks kan kansas|ky kentucky|la louisiana|md maryland|ma mass massachusetts
+  mi mich michigan|mn minn minnesota|ms miss mississippi|mo missouri|mt mont montana
+  ne neb nebraska|nv nev nevada|oh ohio|ok okla oklahoma|ore oregon|pa pennsylvania
+  tn tenn tennessee|tx texas|ut utah|vt vermont|va virginia|wa wash washington|wi wis wisconsin
+  wy wyo wyoming
   bill william|bob rob robert|mike michael|jim james|joe joseph|tom thomas|tony anthony
   dave david|dan daniel|ben benjamin|sam samuel|ed edward|nick nicholas|matt matthew|tim timothy
-  andy andrew|rick dick richard|liz elizabeth|kate katherine catherine|alex alexander|li lithium`;
+  andy andrew|rick dick richard|liz elizabeth|kate katherine catherine|alex alexander`;
 
 const groups = indexBy(
   table.split(/[|\n]/).map((group) => group.trim().split(' ')),

@@ -1,15 +1,8 @@
-import { foundElsewhere, notFound, warning, type Checker, type Claim } from '../claims';
-import {
-  clearBest,
-  isBeyondDoubt,
-  type Comparison,
-  type Match,
-  type Surroundings,
-} from '../comparison';
-import { indexBy, once } from '../text/collections';
+import { notFound, warning, type Checker, type Claim } from '../claims';
+import { clearBest, type Comparison, type Match } from '../comparison';
 import { endingWith } from '../text/patterns';
 import type { Reading } from '../text/reading';
-import { spansWithin } from '../text/spans';
+import { spanAt, spansWithin } from '../text/spans';
 import type { Word } from '../text/words';
 import { clauseAround, hasNegation } from '../wording/negation';
 import { aliasesOf } from './aliases';
@@ -53,18 +46,10 @@ function mayBeOrdinary({ text, corpus }: Comparison, name: Name): boolean {
 type Outcome = Pick<Claim, 'evidence' | 'problem'> | undefined;
 
 function checkKnown(comparison: Comparison, name: Name, found: Found): Outcome {
-  const { text, corpus } = comparison;
   if (mayBeOrdinary(comparison, name)) return undefined;
   const around = comparison.around(name);
   const [support] = around.rank(found.slice(0, 4).flatMap((mentions) => around.sample(mentions)));
-  if (!support) return undefined;
-  const rivals = isBeyondDoubt(support) ? [] : rivalsOf(comparison, around, name);
-  const replacement = replacementAmong(comparison, name, rivals);
-  if (!replacement || !isSwapped(comparison, name, found, support, replacement))
-    return { evidence: support.mention };
-  const fix = corpus.quote(replacement.mention);
-  const problem = warning('misplaced-name', foundElsewhere(text.quote(name), fix), fix);
-  return { evidence: replacement.mention, problem };
+  return support && { evidence: support.mention };
 }
 
 function checkUnknown(comparison: Comparison, name: Name, found: Found): Outcome {
@@ -73,7 +58,9 @@ function checkUnknown(comparison: Comparison, name: Name, found: Found): Outcome
   const missing = name.words.filter((_, position) => !found[position]);
   const isOrdinary = missing.every(({ folded }) => lowerCaseWords(text).has(folded));
   if (isOrdinary || isAbbreviated(comparison, name)) return undefined;
-  const rivals = rivalsOf(comparison, comparison.around(name), name);
+  const original = withOneWordChanged(corpus, name, found);
+  if (original) return unsupported(comparison, name, original, original);
+  const rivals = rivalsOf(comparison, name);
   const replacement = replacementAmong(comparison, name, rivals);
   if (name.opensClause && missing.length === 1 && !found[0]) {
     // Only a name in just that place shows that an opening word is one too.
@@ -95,11 +82,35 @@ function checkUnknown(comparison: Comparison, name: Name, found: Found): Outcome
   const isHarmless =
     isFuller || (isAcronym && !isFeature) || isAdjective || locatesKnownPlace(comparison, name);
   if (isHarmless && !replacement) return undefined;
-  const fix = replacement && corpus.quote(replacement.mention);
-  return {
-    evidence: (replacement ?? rivals[0])?.mention,
-    problem: warning('unsupported-name', notFound(text.quote(name), fix), fix),
-  };
+  return unsupported(comparison, name, replacement?.mention, rivals[0]?.mention);
+}
+
+function unsupported(
+  { text, corpus }: Comparison,
+  name: Name,
+  replacement: Name | undefined,
+  nearest: Name | undefined,
+): Outcome {
+  const fix = replacement && corpus.quote(replacement);
+  const problem = warning('unsupported-name', notFound(text.quote(name), fix), fix);
+  return { evidence: replacement ?? nearest, problem };
+}
+
+/** "Cedar Ridge Bank" for "Cedar Point Bank". A first word may be a title, of which there are many. */
+function withOneWordChanged(corpus: Reading, { words }: Name, found: Found): Name | undefined {
+  const changed = found.indexOf(undefined);
+  if (words.length < 3 || changed < 1) return undefined;
+  const isAlike = (other: Name): boolean =>
+    other.words.length === words.length &&
+    other.words.every(({ folded }, at) =>
+      at === changed
+        ? folded.charAt(0) !== words[at]?.folded.charAt(0)
+        : folded === words[at]?.folded,
+    );
+  return found[0]
+    ?.slice(0, 8)
+    .flatMap(({ start }) => spanAt(findNames(corpus), start) ?? [])
+    .find(isAlike);
 }
 
 const followsPlace = endingWith(
@@ -156,7 +167,9 @@ function extendsOtherwise({ corpus }: Comparison, name: Name, found: Found): boo
 }
 
 /** The names in the nearest passages that the claim's sentence does not use, best first. */
-function rivalsOf({ text, corpus }: Comparison, around: Surroundings, name: Name): Match<Name>[] {
+function rivalsOf(comparison: Comparison, name: Name): Match<Name>[] {
+  const { text, corpus } = comparison;
+  const around = comparison.around(name);
   const written = spansWithin(text.words, text.sentenceOf(name)).map(({ folded }) => folded);
   const aliases = name.words.flatMap(({ folded }) => aliasesOf(folded));
   const used = new Set([...written, ...aliases].map((word) => word.slice(0, rootLength)));
@@ -166,38 +179,4 @@ function rivalsOf({ text, corpus }: Comparison, around: Surroundings, name: Name
     !words.every(({ start, end }) => /^[A-Z]+$/.test(corpus.plain.slice(start, end))) &&
     !(opensClause && words.every(({ folded }) => lowerCaseWords(corpus).has(folded)));
   return around.rank(around.near(findNames(corpus)).filter(isRival).slice(0, 12));
-}
-
-function isSwapped(
-  comparison: Comparison,
-  name: Name,
-  found: Found,
-  support: Match<Word>,
-  rival: Match<Name>,
-): boolean {
-  const { text, corpus } = comparison;
-  if (rival.affinity < Math.max(0.45, support.affinity + 0.3)) return false;
-  const sentence = corpus.sentenceOf(rival.mention);
-  if (found.some((mentions = []) => spansWithin(mentions, sentence).length > 0)) return false;
-  const aliases = name.words.flatMap(({ folded }) => aliasesOf(folded));
-  if (spansWithin(corpus.words, sentence).some(({ folded }) => aliases.includes(folded)))
-    return false;
-  // A nickname or a description often differs in the word before it: "at Arbroath", "at the Lichties".
-  const opensBoth = name.opensClause && rival.mention.opensClause;
-  if (!opensBoth && comparison.sharedWords(name, rival.mention).before === 0) return false;
-  return ![text, corpus].some((reading) => joins(reading, name, rival.mention));
-}
-
-const namesByWord = once((reading: Reading) =>
-  indexBy(findNames(reading), ({ words }) =>
-    words.length > 1 ? words.map(({ folded }) => folded) : [],
-  ),
-);
-
-/** "Jill" and "Dillard" are one person to a text that ever writes "Jill Dillard". */
-function joins(reading: Reading, one: Name, other: Name): boolean {
-  const others = other.words.map(({ folded }) => folded);
-  return one.words
-    .flatMap(({ folded }) => namesByWord(reading).get(folded)?.slice(0, 20) ?? [])
-    .some(({ words }) => words.some(({ folded }) => others.includes(folded)));
 }

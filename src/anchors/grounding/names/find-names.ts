@@ -1,10 +1,10 @@
 import type { Span } from '../../../support/text';
 import { monthNames, weekdayNames } from '../dates/calendar';
-import { unitsSpelled } from '../numbers/units';
+import { findQuantities } from '../numbers/find-quantities';
 import { once } from '../text/collections';
 import { endingWith, wordsOf } from '../text/patterns';
 import type { Reading } from '../text/reading';
-import { spansWithin } from '../text/spans';
+import { blank, spanAt, spansWithin } from '../text/spans';
 import { isNumeral, type Word } from '../text/words';
 
 /** A run of capitalised words. */
@@ -24,11 +24,13 @@ const commonWords = new Set([
     prime secretary chief executive officer judge professor ceo cfo tv pm ok wi fi wifi id fy
     json csv pdf internet passage passages celsius fahrenheit eps gaap ebit ebitda yoy qoq capex opex utc gmt
     suite street road avenue boulevard county city coast north south east west women men none
-    spring summer autumn fall winter`),
+    spring summer autumn fall winter christmas easter thanksgiving halloween valentine
+    company board chair chairman director management net gross income revenue revenues earnings
+    int intl adj adjusted non diluted operating margin guidance outlook fiscal quarter wall`),
 ]);
 /** A sentence with more words than this, all with capitals, is a headline. */
 const longestListOfNames = 12;
-const opensClause = endingWith(String.raw`(?:[:"“(|\[]|\s[-–—]|\.)[ ']{0,6}`);
+const opensClause = endingWith(String.raw`(?:[:"“(|\[${blank}]|\s[-–—]|\.)[ ']{0,6}`);
 
 export const findNames = once((reading: Reading): Name[] => {
   const names: Name[] = [];
@@ -39,17 +41,13 @@ export const findNames = once((reading: Reading): Name[] => {
 function namesIn(reading: Reading, sentence: Span): Name[] {
   const { plain } = reading;
   const words = spansWithin(reading.words, sentence);
-  const isCapital = ({ start }: Word): boolean => {
-    const first = plain.charAt(start);
-    return (first < 'a' || first > 'z') && first !== first.toLowerCase();
-  };
   const names: Name[] = [];
-  for (const word of words.filter(isCapital)) {
+  for (const word of words.filter(({ isCapital }) => isCapital)) {
     const { start, end, folded, stem } = word;
     if (commonWords.has(folded) || folded.length < 2) continue;
     if (!stem && /[a-z]/.test(plain.slice(start, end))) continue;
-    if (/\d ?$/.test(plain.slice(Math.max(0, start - 2), start)) && unitsSpelled(folded).length > 0)
-      continue;
+    // The unit of a figure.
+    if (spanAt(findQuantities(reading), start)?.isSpelled === false) continue;
     const last = names.at(-1);
     if (last && /^(?:[ '-]| of )$/.test(plain.slice(last.end, start))) {
       last.words.push(word);
@@ -66,7 +64,7 @@ function namesIn(reading: Reading, sentence: Span): Name[] {
   if (names.length === 0) return names;
   // Headings and labels capitalise ordinary words.
   const isTitle =
-    words.every((word) => isCapital(word) || !word.stem || isNumeral(word)) &&
+    words.every((word) => word.isCapital || !word.stem || isNumeral(word)) &&
     (words.length > longestListOfNames || !/[.!?]$/.test(reading.plainOf(sentence)));
   const colon = reading.plainOf(sentence).slice(0, 60).indexOf(':');
   return isTitle ? [] : names.filter(({ start }) => start > sentence.start + colon || colon === -1);

@@ -9,11 +9,6 @@ import { findNames, type Name } from './find-names';
 /** Words that agree this far are forms of one name: "Syria" and "Syrian". */
 export const rootLength = 5;
 
-function isCapital({ plain }: Reading, { start }: Word): boolean {
-  const first = plain.charAt(start);
-  return first >= 'A' && first <= 'Z';
-}
-
 const wordsByForm = once(({ words }: Reading) =>
   indexBy(words, ({ folded, stem }) =>
     stem === '' && folded.length <= rootLength
@@ -23,8 +18,8 @@ const wordsByForm = once(({ words }: Reading) =>
 );
 
 export const lowerCaseWords = once(
-  (reading: Reading) =>
-    new Set(reading.words.filter((word) => !isCapital(reading, word)).map(({ folded }) => folded)),
+  ({ words }: Reading) =>
+    new Set(words.filter(({ isCapital }) => !isCapital).map(({ folded }) => folded)),
 );
 
 /** The words that have a capital where grammar asks for none, or as part of a longer name. */
@@ -33,10 +28,14 @@ export const properWords = once((reading: Reading) => {
   return new Set(names.flatMap(({ words }) => words.map(({ folded }) => folded)));
 });
 
+const parties = new Map([
+  ['D-', ['democrat', 'democrats', 'democratic']],
+  ['R-', ['republican', 'republicans']],
+]);
+
 /** "U.S." is also "US", "World Health Organization" is also "WHO", and "Mc Donald" is one word. */
-const compounds = once((reading: Reading) => {
-  const { words, plain } = reading;
-  const capitals = words.filter((word) => isCapital(reading, word));
+const compounds = once(({ words, plain }: Reading) => {
+  const capitals = words.filter(({ isCapital }) => isCapital);
   const initials = capitals.map(({ folded }) => folded.charAt(0)).join('');
   const acronyms = indexBy(capitals.keys(), (at) =>
     [2, 3, 4, 5].map((length) => initials.slice(at, at + length)),
@@ -47,7 +46,12 @@ const compounds = once((reading: Reading) => {
   // The parts of a key such as `GoodForGroups`.
   for (const match of plain.matchAll(/(?<=[a-z])[A-Z][a-z]+|[A-Z][a-z]{2,30}(?=[A-Z])/g)) {
     const folded = fold(match[0]);
-    joined.set(folded, { ...spanOfMatch(match), folded, stem: folded });
+    joined.set(folded, { ...spanOfMatch(match), folded, stem: folded, isCapital: true });
+  }
+  // A member's party, as in "Sen. Roe, D-Ohio".
+  for (const word of capitals) {
+    const party = parties.get(plain.slice(word.start, word.end + 1));
+    if (party) for (const form of party) joined.set(form, word);
   }
   return { capitals, acronyms, joined };
 });
@@ -87,7 +91,7 @@ export function shortFormsOf(words: readonly Word[]): string[] {
 /** The initials of a longer title that a name may be part of: "Centers for Disease Control". */
 function initialsAround(text: Reading, name: Name): string[] {
   const initialsOf = (words: readonly Word[]): string[] => {
-    const firstOther = words.findIndex((word) => word.stem !== '' && !isCapital(text, word));
+    const firstOther = words.findIndex((word) => word.stem !== '' && !word.isCapital);
     const title = firstOther === -1 ? words : words.slice(0, firstOther);
     return title.filter(({ stem }) => stem !== '').map(({ folded }) => folded.charAt(0));
   };
@@ -110,6 +114,11 @@ const namesByClippedKey = once((corpus: Reading) =>
   indexBy(findNames(corpus), (name) => [clippedKeyOf(name)]),
 );
 
+const dottedInitials = once(({ plain }: Reading) => {
+  const dotted = plain.match(/\b(?:[A-Z]\.){2,5}/g) ?? [];
+  return new Set(dotted.map((initials) => initials.replaceAll('.', '').toLowerCase()));
+});
+
 const hostLabels = once(({ original }: Reading) => {
   const labels = original.match(/(?<=www\.|\/\/(?!www\.))[\w-]{1,63}/gi) ?? [];
   return new Set(labels.map((label) => label.toLowerCase().replaceAll('-', '')));
@@ -120,6 +129,7 @@ export function isAbbreviated({ text, corpus }: Comparison, name: Name): boolean
   const bracketed = /^ \(([A-Z]{3,8})\)/.exec(text.plain.slice(name.end, name.end + 12))?.[1];
   const isGiven = (form = ''): boolean => {
     const [word] = wordsByForm(corpus).get(form.toLowerCase()) ?? [];
+    if (dottedInitials(corpus).has(form)) return true;
     if (!word) return false;
     return form.length > 2 || (word.stem !== '' && /^[A-Z]{2}$/.test(corpus.plainOf(word)));
   };

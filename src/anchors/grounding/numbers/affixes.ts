@@ -27,6 +27,15 @@ const shortScales = new Map([
   ['tln', 1e12],
   ['trn', 1e12],
 ]);
+/** Oil and gas count in Roman numerals: "Mboe" is a thousand barrels, and "MMcf" a million feet. */
+const measureScales = new Map([...shortScales, ['m', 1e3]]);
+const scaledMeasureAfter = startingWith(
+  String.raw` ?(k|mm?|b|t)(?:boe|bbl|bo?pd|b/d|cf)[a-z]{0,2}\b`,
+);
+/** "30 MUSD" and "MSEK 30". */
+const scaledCode = '([kmb])(usd|eur|gbp|chf|sek|aud|cad|jpy)';
+const scaledCodeAfter = startingWith(String.raw` ?${scaledCode}\b`);
+const scaledCodeBefore = endingWith(String.raw`\b${scaledCode} `);
 const currencyBefore = endingWith(
   String.raw`(?:(?<![a-z])${anyOf(currencyPrefixes)}|[$€£])${optionalGap}`,
 );
@@ -63,6 +72,8 @@ export function withAffixes(text: string, number: Draft, from: number, isEnglish
   if (!draft.isSpelled && ordinalAfter(text, draft.end))
     return { ...draft, end: draft.end + 2, kind: 'ordinal' };
   if (draft.kind === 'ordinal') return draft;
+  const joined = withJoinedScale(text, draft, from);
+  if (joined) return joined;
   takeScale(text, draft, isEnglish);
   const article = draft.kind === 'fraction' ? (articleAfter(text, draft.end)?.[0] ?? '') : '';
   const unit = draft.isEither ? undefined : unitAt(text, draft.end + article.length);
@@ -78,6 +89,31 @@ export function withAffixes(text: string, number: Draft, from: number, isEnglish
     draft.units = unitsSpelled('pp');
   if (isEnglish) takeRemainder(text, draft);
   return draft;
+}
+
+/** A scale and a unit that are written as one word. */
+function withJoinedScale(text: string, draft: Draft, from: number): Draft | undefined {
+  if (draft.isSpelled || draft.units.length > 0) return undefined;
+  const [measure, size = ''] = scaledMeasureAfter(text, draft.end) ?? [];
+  if (measure)
+    return {
+      ...draft,
+      end: draft.end + measure.length,
+      scale: measureScales.get(size.toLowerCase()),
+    };
+  const after = scaledCodeAfter(text, draft.end);
+  const [written, scale = '', code = ''] =
+    after ?? scaledCodeBefore(text, draft.start)?.slice(1) ?? [];
+  if (!written) return undefined;
+  const span = after
+    ? { end: draft.end + written.length }
+    : { start: Math.max(from, draft.start - written.length) };
+  return {
+    ...draft,
+    ...span,
+    scale: shortScales.get(scale.toLowerCase()),
+    units: unitsSpelled(code),
+  };
 }
 
 function takeScale(text: string, draft: Draft, isEnglish: boolean): void {
@@ -98,10 +134,10 @@ function takeScale(text: string, draft: Draft, isEnglish: boolean): void {
 }
 
 const centsAfter = startingWith(
-  String.raw`(?: and|,)? (\d\d?|[a-z]{3,9}(?:[ -][a-z]{3,5})?) (?:cents?|pence)\b`,
+  String.raw`(?:(?: and|,)? (\d\d?|[a-z]{3,9}(?:[ -][a-z]{3,5})?) (?:cents?|pence)\b| (\d\d|[a-z]{3,9}(?:[ -][a-z]{3,5})?)(?=[.,;]?(?:\n|$)|[.,;] | (?:a|per) share))`,
 );
 
-/** The rest of "3 million and a half" or "3 dollars and 50 cents". */
+/** The rest of "3 million and a half", "3 dollars and 50 cents" or "3 dollars 50". */
 function takeRemainder(text: string, draft: Draft): void {
   const isWholeMoney =
     draft.units[0]?.isMoney &&
@@ -110,7 +146,7 @@ function takeRemainder(text: string, draft: Draft): void {
   const cents = isWholeMoney ? centsAfter(text, draft.end) : null;
   const rest = cents ?? (draft.scale === undefined ? null : andAHalf(text, draft.end));
   if (!rest) return;
-  const [, count = ''] = rest;
+  const count = rest[1] ?? rest[2] ?? '';
   const hundredths = cents ? Number(count) || parseNumberWords(count)?.value : 50;
   if (hundredths === undefined || (cents && draft.units[0]?.factor !== 1)) return;
   draft.figures = draft.figures.map(({ value }) => ({

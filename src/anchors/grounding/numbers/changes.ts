@@ -2,7 +2,8 @@ import type { Span } from '../../../support/text';
 import { error, warning, type Claim } from '../claims';
 import type { Comparison, Surroundings } from '../comparison';
 import type { Reading } from '../text/reading';
-import type { Quantity } from './find-quantities';
+import { falls } from '../wording/opposites';
+import { isNegative, type Quantity } from './find-quantities';
 import {
   directionAt,
   oppositeDirections,
@@ -54,6 +55,27 @@ export function changedModifier(
   );
 }
 
+/** Its sign has the last word: negative earnings are a loss, and negative growth is a fall. */
+function signedDirection(reading: Reading, figure: Quantity): Modifier<Direction> | undefined {
+  const direction = directionAt(reading, figure);
+  if (!direction || isFall(direction)) return direction;
+  // Brackets mark a negative amount in accounts, and an aside anywhere else.
+  if (reading.plain[figure.start - 1] === '(' && reading.plain[figure.end] === ')')
+    return undefined;
+  return isNegative(figure)
+    ? { ...direction, sense: oppositeDirections[direction.sense] }
+    : direction;
+}
+
+function isFall(direction: Modifier<Direction> | undefined): boolean {
+  return direction?.sense === 'down' || direction?.sense === 'loss';
+}
+
+const setback = new RegExp(
+  String.raw`\b(?:${falls.join('|')}|loss(?:es)?|deficit|negative(?:ly)?|headwinds?|unfavou?rabl[ey]|drag|impact(?:ed)?|hurt|off|below|less)\b|\(`,
+  'i',
+);
+
 function changedDirection(
   comparison: Comparison,
   quantity: Quantity,
@@ -62,28 +84,19 @@ function changedDirection(
   const { text, corpus } = comparison;
   const [first] = mentions;
   if (!first) return undefined;
-  const isNegative = ({ readings }: Quantity): boolean => (readings[0]?.value ?? 0) < 0;
-  // Negative earnings are a loss.
-  const signedDirection = (reading: Reading, figure: Quantity): Modifier<Direction> | undefined => {
-    const direction = directionAt(reading, figure);
-    return direction?.sense === 'profit' && isNegative(figure)
-      ? { ...direction, sense: 'loss' }
-      : direction;
-  };
   const claimed = signedDirection(text, quantity);
   const given = mentions.map((mention) => signedDirection(corpus, mention));
   if (claimed && given.every((each) => each?.sense === oppositeDirections[claimed.sense])) {
     return describe(comparison, 'direction', [quantity, claimed], [first, given[0]], error);
   }
   // A minus sign on one side needs a fall or a loss on the other.
-  const isFall = (each: Modifier<string> | undefined): boolean =>
-    each?.sense === 'down' || each?.sense === 'loss';
-  const isRise = claimed?.sense === 'up' && !isNegative(quantity);
-  const isFlipped = mentions.every((mention, position) =>
-    isNegative(quantity)
-      ? !isNegative(mention) && !isFall(given[position])
-      : isRise && isNegative(mention),
-  );
+  const isFlipped = mentions.every((mention, position) => {
+    if (!isNegative(quantity)) return claimed?.sense === 'up' && isNegative(mention);
+    if (isNegative(mention) || isFall(given[position])) return false;
+    return (
+      given[position] !== undefined || !setback.test(corpus.plainOf(corpus.sentenceOf(mention)))
+    );
+  });
   return isFlipped
     ? describe(comparison, 'direction', [quantity, claimed], [first, given[0]], warning)
     : undefined;

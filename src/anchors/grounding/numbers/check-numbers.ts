@@ -12,10 +12,11 @@ import type { Reading } from '../text/reading';
 import { spansWithin } from '../text/spans';
 import { agreementOf } from './agreement';
 import { changedForm, changedModifier } from './changes';
+import { countRecords } from './counts';
 import { derive } from './derive';
 import { wrongExtreme } from './extremes';
 import { findQuantities, type Quantity } from './find-quantities';
-import { qualifierOf } from './modifiers';
+import { isChange, qualifierOf } from './modifiers';
 import { inOtherRecord } from './records';
 import { outwardSupportsOf, supportsOf } from './supports';
 
@@ -28,7 +29,7 @@ const isScaleTop = endingWith(
   String.raw`(?:\d|stars?|rating) ?(?:out of|/|of) ?(?:a possible )?|scale of (?:[01] ?(?:to|-) ?)?`,
 );
 const isSetPhrase = startingWith(
-  String.raw`24/7|(?<=24/)7|(?:7|six|seven) days a week|(?:one|1|five|5) (?:of|out of) (?:the|its|their|these)\b`,
+  String.raw`24/7|(?<=24/)7|(?<=covid[ -])19|(?:8-k|10-[kq]|20-f)\b|[369]m (?:fy|20\d\d\b)|(?:7|six|seven) days a week|(?:one|1|five|5) (?:of|out of) (?:the|its|their|these)\b`,
 );
 
 function isClaim({ plain }: Reading, quantity: Quantity): boolean {
@@ -53,6 +54,8 @@ function isCasual({ kind, isSpelled, readings: [amount] }: Quantity): boolean {
 function checkQuantity(comparison: Comparison, quantity: Quantity): Claim | undefined {
   const { text, corpus } = comparison;
   const claim = { start: quantity.start, end: quantity.end, key: keyOf(quantity) };
+  const counted = countRecords(comparison, quantity);
+  if (counted) return { ...claim, ...counted };
   const written = text.quote(quantity);
   const around = comparison.around(quantity);
   const bound = qualifierOf(text, quantity)?.sense;
@@ -89,7 +92,10 @@ function checkQuantity(comparison: Comparison, quantity: Quantity): Claim | unde
   const change = isCasual(quantity) ? undefined : changedForm(comparison, around, quantity);
   if (change) return { ...claim, ...change };
   const derived = derive(comparison, around, quantity, bound);
-  if (derived && !(best && best.affinity >= 0.6)) return { ...claim, ...derived };
+  // A figure in the very place of another is more likely a slip than a sum.
+  const isSlip =
+    best && best.affinity >= 0.6 && isChange(text, quantity) === isChange(corpus, best.mention);
+  if (derived && !isSlip) return { ...claim, ...derived };
   if (isCasual(quantity) && !(best && countsTheSame(comparison, quantity, best))) return undefined;
   // In a language whose number words are unknown, a small number may be spelled out.
   const isUncertain =

@@ -1,32 +1,26 @@
-import type { Span } from '../../../support/text';
-import type { Field } from '../../../workspace/sources/source';
 import type { Comparison, Surroundings } from '../comparison';
 import { findDates } from '../dates/find-dates';
-import { keyWords } from '../fields/keys';
-import type { SourceIndex } from '../source-index';
-import { indexBy, once } from '../text/collections';
-import { countBefore, spansWithin } from '../text/spans';
-import { stemsOf } from '../text/words';
+import { indexBy } from '../text/collections';
+import { endingWith, startingWith } from '../text/patterns';
+import { spansWithin } from '../text/spans';
+import { falls } from '../wording/opposites';
+import { fromColumns } from './aggregates';
 import { isWithin, rangeOf } from './agreement';
-import { tidy } from './digits';
-import { findQuantities, type Amount, type Quantity } from './find-quantities';
-import type { Bound } from './modifiers';
+import {
+  largerFirst,
+  pairsOf,
+  ratiosOf,
+  remainderOf,
+  sharesOf,
+  sumsOf,
+  type Derived,
+  type Operand,
+  type Result,
+} from './arithmetic';
+import { endsOfRange, findQuantities, type Amount, type Quantity } from './find-quantities';
+import { isChange, type Bound } from './modifiers';
 import { supportsOf } from './supports';
-import { convert } from './units';
-
-export interface Derived {
-  evidence: Span;
-  derivation: string;
-}
-
-interface Result extends Derived {
-  value: number;
-}
-
-interface Operand extends Span {
-  value: number;
-  text: string;
-}
+import { convert, unitsSpelled } from './units';
 
 const maxOperands = 8;
 
@@ -46,7 +40,8 @@ export function derive(
     : ([amount.value - half, amount.value + half] as const);
   const methods = [
     () => fromColumns(comparison, quantity),
-    () => (isPartlyGiven(comparison, quantity) ? [] : fromFigures(comparison, around, amount)),
+    () => (isPartlyGiven(comparison, quantity) ? [] : fromFigures(comparison, around, quantity)),
+    () => fromChanges(comparison, around, amount),
     () => fromMidpoints(comparison, around, quantity),
     () => fromOthers(comparison, around, quantity),
     () => fromYears(comparison, around, amount),
@@ -63,19 +58,18 @@ export function derive(
 
 /** A range that has one end from the sources has the other from them too, not from a sum. */
 function isPartlyGiven(comparison: Comparison, quantity: Quantity): boolean {
-  if (!quantity.rangeEnd) return false;
-  const all = findQuantities(comparison.text);
-  const other = all[countBefore(all, quantity.start) + (quantity.rangeEnd === 'first' ? 1 : -1)];
-  if (
-    !other ||
-    /and/.test(
-      comparison.text.plain.slice(
-        Math.min(other.end, quantity.end),
-        Math.max(other.start, quantity.start),
-      ),
-    )
-  )
-    return false;
+  const { text } = comparison;
+  const [first, last] = endsOfRange(text, quantity) ?? [];
+  if (!first || !last) return false;
+  const link = text.plain.slice(first.end, last.start);
+  // "Rose $5 to $80" only looks like a range.
+  const isMove =
+    quantity === first &&
+    link === ' to ' &&
+    isChange(text, first) &&
+    text.before(first, 1)[0]?.folded !== 'of';
+  if (isMove || link.includes('and')) return false;
+  const other = quantity === first ? last : first;
   return supportsOf(comparison, comparison.around(other), other, undefined).length > 0;
 }
 
@@ -95,13 +89,46 @@ function fromMidpoints(
   });
 }
 
-function pairsOf<T>(items: readonly T[]): [T, T][] {
-  return items.flatMap((first, position) =>
-    items.slice(position + 1).map((second): [T, T] => [first, second]),
-  );
+const followsDoubling = endingWith(
+  String.raw`\b(?<!than |nearly |almost )(?:(doubl)|tripl)(?:ed|ing) to `,
+);
+
+/** Where a figure stood before it "doubled to $0.90" or went up "by $2 to $15". */
+function fromChanges({ corpus }: Comparison, around: Surroundings, { unit }: Amount): Result[] {
+  const near = around.near(findQuantities(corpus)).slice(0, 4 * maxOperands);
+  return near.flatMap((evidence, position) => {
+    const [now] = evidence.readings;
+    if (!now || now.unit !== unit) return [];
+    const written = corpus.quote(evidence);
+    const doubling = followsDoubling(corpus.plain, evidence.start);
+    if (doubling) {
+      const factor = doubling[2] ? 2 : 3;
+      return [{ value: now.value / factor, derivation: `${written} ÷ ${factor}`, evidence }];
+    }
+    const change = near[position - 1];
+    const step = change?.readings[0];
+    if (
+      !change ||
+      !step ||
+      step.unit !== unit ||
+      evidence.rangeEnd !== 'last' ||
+      corpus.before(change, 1)[0]?.folded !== 'by'
+    )
+      return [];
+    const isFall = corpus.before(change, 12).some(({ folded }) => falls.includes(folded));
+    const derivation = `${written} ${isFall ? '+' : '−'} ${corpus.quote(change)}`;
+    return [{ value: now.value + (isFall ? step.value : -step.value), derivation, evidence }];
+  });
 }
 
-function fromFigures({ corpus }: Comparison, around: Surroundings, { unit }: Amount): Result[] {
+const pointsAfter = startingWith(String.raw`[ -](?:points?|pts?)\b`);
+const timesAfter = startingWith(String.raw`x\b| times\b|[ -]?fold\b`);
+
+function fromFigures(
+  { text, corpus }: Comparison,
+  around: Surroundings,
+  { readings, end }: Quantity,
+): Result[] {
   const nearby = around.nearest
     .slice(0, 2)
     .flatMap((sentence) => spansWithin(findQuantities(corpus), sentence))
@@ -110,6 +137,9 @@ function fromFigures({ corpus }: Comparison, around: Surroundings, { unit }: Amo
   const groups = indexBy(nearby, ({ readings }) => [readings[0]?.unit?.dimension]);
   return [...groups.values()].flatMap((group) => {
     const own = group[0]?.readings[0]?.unit;
+    // The points by which a share moves are percentage points.
+    const isPoints = own?.dimension === 'share' && pointsAfter(text.plain, end);
+    const unit = readings[0]?.unit ?? (isPoints ? unitsSpelled('pp')[0] : undefined);
     const isSameKind = unit && own ? convert(1, own, unit) !== undefined : unit === own;
     const target = isSameKind ? unit : own;
     const operands = group.flatMap(({ start, end, readings: [amount] }): Operand[] => {
@@ -117,52 +147,11 @@ function fromFigures({ corpus }: Comparison, around: Surroundings, { unit }: Amo
         amount?.unit && target ? convert(amount.value, amount.unit, target) : amount?.value;
       return value === undefined ? [] : [{ start, end, value, text: corpus.quote({ start, end }) }];
     });
+    if (timesAfter(text.plain, end)) return ratiosOf(operands);
     const isPercent = unit?.name === '%';
     if (isSameKind) return [...sumsOf(operands), ...(isPercent ? operands.map(remainderOf) : [])];
     return isPercent ? sharesOf(operands) : [];
   });
-}
-
-function largerFirst([a, b]: [Operand, Operand]): [Operand, Operand] {
-  return a.value >= b.value ? [a, b] : [b, a];
-}
-
-function sumsOf(operands: readonly Operand[]): Result[] {
-  const runs = operands.flatMap((_, first) =>
-    operands.slice(first + 2).map((__, extra) => operands.slice(first, first + extra + 3)),
-  );
-  const sums = [...pairsOf(operands), ...runs].map((terms) => ({
-    value: terms.reduce((sum, { value }) => sum + value, 0),
-    derivation: terms.map(({ text }) => text).join(' + '),
-    evidence: terms[0],
-  }));
-  const differences = pairsOf(operands)
-    .map(largerFirst)
-    .map(([a, b]) => ({
-      value: a.value - b.value,
-      derivation: `${a.text} − ${b.text}`,
-      evidence: a,
-    }));
-  return [...sums, ...differences].flatMap(({ evidence, ...sum }) =>
-    evidence ? [{ ...sum, evidence }] : [],
-  );
-}
-
-function remainderOf(share: Operand): Result {
-  return { value: 100 - share.value, derivation: `100% − ${share.text}`, evidence: share };
-}
-
-function sharesOf(operands: readonly Operand[]): Result[] {
-  return pairsOf(operands)
-    .map(largerFirst)
-    .flatMap(([a, b]) => [
-      { value: (100 * b.value) / a.value, derivation: `100 × ${b.text} ÷ ${a.text}`, evidence: a },
-      ...[b, a].map((base) => ({
-        value: (100 * (a.value - b.value)) / base.value,
-        derivation: `100 × (${a.text} − ${b.text}) ÷ ${base.text}`,
-        evidence: a,
-      })),
-    ]);
 }
 
 /** The "13°C" of "55°F (13°C)", where the sources say only "55 degrees". */
@@ -217,57 +206,4 @@ function fromYears({ corpus }: Comparison, around: Surroundings, { unit }: Amoun
       derivation: isDecades ? `(${a.text} − ${b.text}) ÷ 10` : `${a.text} − ${b.text}`,
       evidence: a,
     }));
-}
-
-/** Counts, totals and means of the fields that share a key, filed by the words that name them. */
-const aggregates = once(({ fields }: SourceIndex): Map<string, Result[]> => {
-  const columns = indexBy(fields, ({ path }) => [path.join('.')]);
-  const results = [...columns].flatMap(([name, column]) => aggregate(name, column));
-  return indexBy(results, ({ stems }) => stems);
-});
-
-function aggregate(name: string, column: readonly Field[]): (Result & { stems: string[] })[] {
-  const [evidence] = column;
-  if (!evidence || column.length < 2) return [];
-  const stems = evidence.path.flatMap((key) => stemsOf(keyWords(key).join(' ')));
-  const count = { value: column.length, derivation: `count of ${name}`, evidence };
-  const numbers = column.flatMap(({ value }) => (typeof value === 'number' ? value : []));
-  if (numbers.length < 2) {
-    const repeats = [...indexBy(column, ({ value }) => [String(value)])].filter(
-      ([, alike]) => alike.length > 1,
-    );
-    const counts = repeats.map(([value, alike]) => ({
-      value: alike.length,
-      derivation: `count of ${name} "${value}"`,
-      evidence: alike[0] ?? evidence,
-      stems: value.length > 40 ? [] : stemsOf(value),
-    }));
-    const distinct = new Set(column.map(({ value }) => value)).size;
-    return [
-      { ...count, stems: [...stems, ...stemsOf('records rows entries')] },
-      { value: distinct, derivation: `count of different ${name}`, evidence, stems },
-      ...counts,
-    ];
-  }
-  const total = tidy(numbers.reduce((sum, value) => sum + value, 0));
-  return [
-    { ...count, stems },
-    { value: total, derivation: `total of ${name}`, evidence, stems: [...stems, 'total'] },
-    {
-      value: total / numbers.length,
-      derivation: `mean of ${name}`,
-      evidence,
-      stems: [...stems, 'averag'],
-    },
-  ];
-}
-
-function fromColumns({ text, index }: Comparison, quantity: Quantity): Result[] {
-  if (index.fields.length === 0) return [];
-  const terms = [
-    ...spansWithin(text.terms, quantity),
-    ...text.after(quantity, 3, text.terms),
-    ...text.before(quantity, 4, text.terms),
-  ];
-  return terms.flatMap(({ stem }) => aggregates(index).get(stem)?.slice(0, 60) ?? []);
 }

@@ -10,9 +10,9 @@ import type { SourceIndex } from '../source-index';
 import { indexBy, once } from '../text/collections';
 import { endingWith, type Probe } from '../text/patterns';
 import type { Reading } from '../text/reading';
-import { countBefore, spanAt, spansWithin } from '../text/spans';
+import { spanAt, spansWithin } from '../text/spans';
 import { stemOf } from '../text/words';
-import { findQuantities, type Quantity } from './find-quantities';
+import { endsOfRange, type Quantity } from './find-quantities';
 import type { Support } from './supports';
 
 type Extreme = 'highest' | 'lowest';
@@ -51,9 +51,7 @@ function extremeOf(text: Reading, quantity: Quantity): Extreme | undefined {
   const { start, rangeEnd } = quantity;
   if (!rangeEnd)
     return (['highest', 'lowest'] as const).find((each) => cues[each](text.plain, start));
-  const all = findQuantities(text);
-  const position = countBefore(all, start) - (rangeEnd === 'last' ? 1 : 0);
-  const [first, last] = [all[position], all[position + 1]];
+  const [first, last] = endsOfRange(text, quantity) ?? [];
   if (!first || !last || !opensRange(text.plain, first.start)) return undefined;
   const isRising = (first.readings[0]?.value ?? 0) < (last.readings[0]?.value ?? 0);
   return isRising === (rangeEnd === 'last') ? 'highest' : 'lowest';

@@ -4,7 +4,7 @@ import { findTimes } from '../dates/find-times';
 import { once } from '../text/collections';
 import { endingWith, startingWith } from '../text/patterns';
 import type { Reading } from '../text/reading';
-import { blankOut, byStart, spanOfMatch } from '../text/spans';
+import { blankOut, byStart, countBefore, spanOfMatch } from '../text/spans';
 import { withAffixes, type Draft } from './affixes';
 import { numberInDigits, parseDigits, splitNumber, tidy, type Figure } from './digits';
 import { findNumberWords, parseNumberWords } from './number-words';
@@ -27,6 +27,10 @@ export interface Quantity extends Span {
   rangeEnd?: 'first' | 'last';
   /** It is not written as a figure, as in "both" or "an hour". */
   isImplied?: true;
+}
+
+export function isNegative({ readings }: Quantity): boolean {
+  return (readings[0]?.value ?? 0) < 0;
 }
 
 const ratedBefore = endingWith(String.raw`\b(?:rated|rating|scored?)(?: of| is|:)? `);
@@ -66,6 +70,18 @@ export const findQuantities = once((reading: Reading): Quantity[] => {
   shareAcrossRanges(text, drafts);
   return drafts.map(finish);
 });
+
+/** Both ends of the range that a quantity is an end of. */
+export function endsOfRange(
+  reading: Reading,
+  { start, rangeEnd }: Quantity,
+): [first: Quantity, last: Quantity] | undefined {
+  if (!rangeEnd) return undefined;
+  const all = findQuantities(reading);
+  const position = countBefore(all, start) - (rangeEnd === 'last' ? 1 : 0);
+  const [first, last] = [all[position], all[position + 1]];
+  return first && last && [first, last];
+}
 
 /** The further readings of a tokenised text. They can support a claim, but are none themselves. */
 export function findSplitQuantities({ plain, isEnglish }: Reading): Quantity[] {

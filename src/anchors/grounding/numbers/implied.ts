@@ -14,6 +14,8 @@ const counting = (words: string, first: number, step: number): [string, Implicat
   wordsOf(words).map((word, position) => [word, [[first + position * step]]]);
 
 const implications = new Map([
+  ...each('nil nought naught', [0]),
+  ...each('flat unchanged breakeven', [0], [0, '%'], [0, '$']),
   ...each('both pair couple duo twice twins', [2]),
   ...each('trio thrice triplets', [3]),
   ...each('double doubled doubling', [2], [100, '%']),

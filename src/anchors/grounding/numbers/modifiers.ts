@@ -1,7 +1,8 @@
 import type { Span } from '../../../support/text';
 import { anyOf, endingWith, startingWith, wordsOf } from '../text/patterns';
 import type { Reading } from '../text/reading';
-import type { Word } from '../text/words';
+import { isNumeral, type Word } from '../text/words';
+import { falls, rises } from '../wording/opposites';
 
 export interface Modifier<Sense> extends Span {
   sense: Sense;
@@ -40,17 +41,11 @@ export function qualifierOf({ plain }: Reading, { start, end }: Span): Modifier<
 
 export type Direction = 'up' | 'down' | 'profit' | 'loss';
 
-const directionWords: Record<Direction, string> = {
-  up: `up rise rises rose risen rising increase increases increased increasing grow grows grew
-    grown growing growth gain gains gained climb climbs climbed jump jumps jumped surge surged
-    soar soared higher raise raises raised raising expand expanded expansion boost boosted hike
-    hiked`,
-  down: `down fall falls fell fallen falling decrease decreases decreased decreasing decline
-    declines declined declining drop drops dropped dropping shrink shrank shrunk slip slipped slid
-    plunge plunged plummeted tumbled dip dipped slump slumped sank lower lowered lowering reduce
-    reduces reduced reducing reduction cut cuts contraction`,
-  profit: 'profit profits income earnings eps surplus',
-  loss: 'loss losses deficit',
+const directionWords: Record<Direction, string[]> = {
+  up: rises,
+  down: falls,
+  profit: wordsOf('profit profits income earnings eps surplus'),
+  loss: wordsOf('loss losses deficit'),
 };
 export const oppositeDirections = {
   up: 'down',
@@ -60,7 +55,7 @@ export const oppositeDirections = {
 } as const;
 const directions = new Map(
   (['up', 'down', 'profit', 'loss'] as const).flatMap((direction) =>
-    wordsOf(directionWords[direction]).map((word) => [word, direction] as const),
+    directionWords[direction].map((word) => [word, direction] as const),
   ),
 );
 
@@ -75,21 +70,38 @@ const connectors = new Set(
     at least sharply slightly significantly was were is per share diluted`),
 );
 
-/** The direction that a word gives, unless it is half of a verb such as "set up". */
-export function directionOf(reading: Reading, word: Word): Direction | undefined {
-  const direction = directions.get(word.folded);
-  if (word.folded !== 'up' && word.folded !== 'down') return direction;
-  const [previous] = reading.before(word, 1);
-  const [next] = reading.after(word, 1);
-  const isParticle =
+const followsSubject = endingWith(
+  String.raw`(?:\b(?:is|are|was|were|be|been|go|goes|going|gone|went)|ly|,) `,
+);
+
+/** Whether "up" or "down" may be half of a verb, as in "set up" and "make up 5%". */
+export function isParticle(reading: Reading, word: Word): boolean {
+  if (word.folded !== 'up' && word.folded !== 'down') return false;
+  const [previous, next] = [reading.before(word, 1)[0], reading.after(word, 1)[0]];
+  if (next?.folded === 'to') return true;
+  if (followsSubject(reading.plain, word.start)) return false;
+  const isAmountNear = reading.after(word, 3).some(isNumeral);
+  return (
+    !isAmountNear ||
     /^(?:m[ae]k|made|set|tak|took|pick|sign|end|shut|broke|put|laid|back|follow)/.test(
       previous?.folded ?? '',
-    );
-  return isParticle || next?.folded === 'to' ? undefined : direction;
+    )
+  );
+}
+
+const isPlusSign = endingWith(String.raw`(?<![\d%] ?|/-?)\+`);
+
+/** "Rose 5%" and "by 5%", but not "rose to 5%". */
+export function isChange(reading: Reading, figure: Span): boolean {
+  const previous = reading.before(figure, 1)[0]?.folded;
+  const sense = directionAt(reading, figure)?.sense;
+  return previous === 'by' || (previous !== 'to' && (sense === 'up' || sense === 'down'));
 }
 
 /** The word that says which way a figure went: "rose 5%", "a 5% rise", "a loss of $3". */
 export function directionAt(reading: Reading, span: Span): Modifier<Direction> | undefined {
+  if (isPlusSign(reading.plain, span.start))
+    return { start: span.start - 1, end: span.start, sense: 'up' };
   const [next] = reading.after(span, 1);
   const isAdjacent = next && reading.plain.slice(span.end, next.start) === ' ';
   const following = isAdjacent && !/^(?:up|down)$|ing$/.test(next.folded) ? [next] : [];
@@ -99,8 +111,8 @@ export function directionAt(reading: Reading, span: Span): Modifier<Direction> |
   if (next && side) return { start: next.start, end: next.end, sense: side };
   const preceding = reading.before(span, 5).find(({ folded }) => !connectors.has(folded));
   for (const word of [...following, ...(preceding ? [preceding] : [])]) {
-    const sense = directionOf(reading, word);
-    if (sense) return { start: word.start, end: word.end, sense };
+    const sense = directions.get(word.folded);
+    if (sense && !isParticle(reading, word)) return { start: word.start, end: word.end, sense };
   }
   return undefined;
 }

@@ -34,6 +34,8 @@ const denominators = new Map([
   ['halves', 2],
   ['quarter', 4],
   ['quarters', 4],
+  ['hundredths', 100],
+  ['thousandths', 1000],
   ...[...ordinals].slice(2, 10).flatMap(
     ([word, value]) =>
       [

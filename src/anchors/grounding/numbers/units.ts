@@ -149,7 +149,7 @@ export function unitsSpelled(spelling: string): readonly Unit[] {
   if (spelling === 'C') return unitsSpelled('celsius');
   const lower = spelling.toLowerCase();
   const key = /-| {2}/.test(lower) ? lower.replace(/[ -]+/g, ' ') : lower;
-  const singular = /[a-z]{2}s$/.test(key) ? key.slice(0, -1) : key;
+  const singular = /[a-z]{2}s$/.test(key) && key !== 'has' ? key.slice(0, -1) : key;
   return bySpelling.get(key) ?? bySpelling.get(singular) ?? [];
 }
 

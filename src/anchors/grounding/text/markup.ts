@@ -23,13 +23,13 @@ const apparatus: readonly RegExp[] = [
   // List markers and numbered headings, then markers inside a line.
   /(?<=^[ \t>#*_]{0,20})(?:\d{1,3}(?:\.\d{1,2}){0,3}[.)]|\(\d{1,3}\))(?=[\s*_A-Z])/gm,
   /(?<=^#{1,6} )\d{1,2}(?:\.\d{1,2}){1,3}(?= [A-Z])/gm,
-  /(?<=[:;,.] |\b(?:and|or) )\(?\d{1,2}\)(?= \w)|(?<=[:.] )\d{1,2}\.(?= [A-Z])/g,
+  /(?<=[:;,.] |\b(?:and|or) )\(?\d{1,2}\)(?= \w)|(?<=[:.)] )\d{1,2}\.(?= [A-Z])/g,
   // Citations.
   /\[\^[^\]\s]{1,40}\]|\[@[^\]\n]{1,200}\]|\[\d{1,3}(?:[,–-] ?\d{1,3}){0,20}\]|【[^】\n]{1,60}】/g,
   /\([A-Z][a-z]{1,30}(?: et al\.,?| (?:and|&) [A-Z][a-z]{1,30},) \d{4}[a-z]?\)/g,
   new RegExp(String.raw`\b${anyOf(pointers)}s? ?${serials}`, 'gi'),
   // What a text says about its own length.
-  /\b\d{1,4}[ -](?:words?|sentences?|passages|(?:key|main|bullet) points)\b|\bin \d\d? steps\b|\bword count:? \d{1,5}/gi,
+  /\b\d{1,4}[ -](?:words?|sentences?|passages|(?:key|main|bullet) points|(?:key )?takeaways)\b|\bin \d\d? steps\b|\bword count:? \d{1,5}/gi,
 ];
 
 function blanked(text: string, pattern: RegExp): string {

@@ -7,6 +7,7 @@ export interface Word extends Span {
   folded: string;
   /** The same for the forms of one word; empty for a word that says nothing about the topic. */
   stem: string;
+  isCapital: boolean;
 }
 
 const functionWords = new Set(
@@ -26,7 +27,7 @@ const wordPattern = new RegExp(String.raw`[${letter}]+|\d+(?:[.,]\d+){0,6}|[\u30
 const longestStemmed = 30;
 
 export function findWords(text: string): Word[] {
-  const forms = new Map<string, Pick<Word, 'folded' | 'stem'>>();
+  const forms = new Map<string, Omit<Word, keyof Span>>();
   const words: Word[] = [];
   // `matchAll` would copy the pattern for every short text, such as a key.
   for (let match = wordPattern.exec(text); match; match = wordPattern.exec(text)) {
@@ -34,10 +35,12 @@ export function findWords(text: string): Word[] {
     let form = forms.get(written);
     if (!form) {
       const folded = fold(written);
-      form = { folded, stem: stemOf(folded) };
+      const first = written.charAt(0);
+      form = { folded, stem: stemOf(folded), isCapital: first !== first.toLowerCase() };
       forms.set(written, form);
     }
-    words.push({ start, end: start + written.length, folded: form.folded, stem: form.stem });
+    const { folded, stem, isCapital } = form;
+    words.push({ start, end: start + written.length, folded, stem, isCapital });
   }
   return words;
 }

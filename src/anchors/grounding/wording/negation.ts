@@ -4,14 +4,14 @@ import type { Reading } from '../text/reading';
 const negation =
   /\b(?:not(?! only| just)|no|never|without|nor|neither|none|non|cannot|lack(?:s|ing|ed)?|absence|absent|unavailable|unable|fail(?:s|ed)? to|unknown|unclear|instead of|rather than)\b|n't\b/i;
 const clauseBreak =
-  /;|\b(?:but|however|although|though|while|whereas|yet)\b|, and (?=the)|\band (?=(?:it|there|is|has|offers|does)\b)/i;
+  /;|\b(?:but|however|although|though|while|whereas)\b|, yet\b|, and (?=the)|\band (?=(?:it|there|is|has|offers|does)\b)/i;
 
 export function hasNegation(text: string): boolean {
   return negation.test(text);
 }
 
 const implicitNegation =
-  /\b(?:den(?:y|i)|refus|declin|reject|avoid|prevent|refrain|stop|doubt|ruled? out|against|yet\b|until|unless|if\b|whether|only|few\b|little|hardly|rarely|free\b|nothing|nobody|un[a-z]{3,20}(?:ed|ble|ly)\b)/i;
+  /\b(?:den(?:y|i)|refus|declin|reject|avoid|prevent|refrain|stop|suspen|withdr|cancel|halt|ceas|exclud|ban(?:s|ned)?\b|barred|doubt|ruled? out|against|yet\b|until|unless|if\b|whether|only|few\b|little|hardly|rarely|free\b|nothing|nobody|un[a-z]{3,20}(?:ed|ble|ly)\b)/i;
 
 /** Also true of the ways to deny something without a word such as "not". */
 export function mayDeny(text: string): boolean {

@@ -1,5 +1,6 @@
 import { oneLine, type Span } from '../../../support/text';
 import type { ExcludedItem } from '../../../workspace/config/rules';
+import { indexBy } from '../../grounding/text/collections';
 import type { Breach } from '../breach';
 import { keysOfKind, likenessOf, numbersOf, type Likeness, type Original } from './likeness';
 import { clausesOf, tokensOf, type Clause, type Token } from './tokens';
@@ -23,7 +24,7 @@ export class ExclusionList {
   /** For each item that the text copies, the passage that is most like it. */
   check(text: string): Breach[] {
     const clauses = clausesOf(text);
-    const index = indexOf(clauses);
+    const index = indexBy(clauses.keys(), (at) => clauses[at]?.tokens.map(({ key }) => key) ?? []);
     const best = new Map<number, Match>();
     for (const original of this.originals) {
       for (const match of matchesOf(original, clauses, index)) {
@@ -52,19 +53,6 @@ function originalsOf({ text, terms = [], numbers }: Item, item: number): Origina
       terms: termKeys.filter((keys) => keys.length > 0),
     };
   });
-}
-
-/** The positions of the clauses that each word occurs in. */
-function indexOf(clauses: readonly Clause[]): Map<string, number[]> {
-  const index = new Map<string, number[]>();
-  for (const [position, { tokens }] of clauses.entries()) {
-    for (const { key } of tokens) {
-      const positions = index.get(key) ?? [];
-      if (positions.at(-1) !== position) positions.push(position);
-      index.set(key, positions);
-    }
-  }
-  return index;
 }
 
 /** Tries each run of clauses that is of about the original's length and could be a copy of it. */
