@@ -74,17 +74,17 @@ async function buildCheckScript({ outputs }: Metafile): Promise<void> {
   const entryPoints = Object.values(outputs).map(({ entryPoint }) => entryPoint);
   const gone = alwaysLoadedByCheck.find((path) => !entryPoints.includes(path));
   if (gone) throw new Error(`${gone} is no longer a dynamic import.`);
-  const joinChunks: Plugin['setup'] = (bundler) => {
-    bundler.onResolve({ filter: /^\./ }, ({ kind, path }) => {
-      const chunk = `chunks/${basename(path)}`;
-      const { entryPoint = '' } = outputs[`dist/${chunk}`] ?? {};
-      const staysOut = kind === 'dynamic-import' && !alwaysLoadedByCheck.includes(entryPoint);
-      return staysOut ? { path: `./${chunk}`, external: true } : undefined;
-    });
-    bundler.onLoad({ filter: /\.js$/ }, async ({ path }) => ({
-      contents: (await readFile(path, 'utf8')).replace(requireShim, ''),
-    }));
+  // A script that `node:vm` runs cannot import, so it is handed a function that can.
+  const handOver = (call: string, name: string): string => {
+    const { entryPoint = '' } = outputs[`dist/chunks/${name}`] ?? {};
+    return alwaysLoadedByCheck.includes(entryPoint) ? call : `importChunk("./chunks/${name}")`;
   };
+  const joinChunks: Plugin['setup'] = (bundler) =>
+    bundler.onLoad({ filter: /\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8'))
+        .replace(requireShim, '')
+        .replace(/import\("\.\/(?:chunks\/)?([\w.-]+)"\)/g, handOver),
+    }));
   await build({
     ...forNode,
     entryPoints: ['dist/program.js'],

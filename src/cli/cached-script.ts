@@ -5,7 +5,8 @@ const paths = process.getBuiltinModule('node:path');
 const { fileURLToPath } = process.getBuiltinModule('node:url');
 const { Script } = process.getBuiltinModule('node:vm');
 
-type Body = (require: NodeJS.Require, scriptUrl: string) => void;
+type Importer = (path: string) => Promise<unknown>;
+type Body = (require: NodeJS.Require, scriptUrl: string, importChunk: Importer) => void;
 
 /**
  * Runs a CommonJS script, and keeps what V8 compiled in `cacheFolder` for the next start.
@@ -17,7 +18,7 @@ export function runCached(url: URL, cacheFolder: URL): void {
   // V8 would take the cache of any text of the same length, so the build ends the text with a hash.
   const cache = fileURLToPath(new URL(text.trimEnd().slice(-16), cacheFolder));
   const cachedData = readIfPossible(cache);
-  const script = new Script(`(function (require, scriptUrl) {${text}\n})`, {
+  const script = new Script(`(function (require, scriptUrl, importChunk) {${text}\n})`, {
     filename,
     cachedData,
   });
@@ -27,7 +28,8 @@ export function runCached(url: URL, cacheFolder: URL): void {
       if (process.exitCode === 0 || process.exitCode === 1) save(cache, script.createCachedData());
     });
   }
-  (script.runInThisContext() as Body)(createRequire(url), url.href);
+  const importChunk: Importer = (path) => import(new URL(path, url).href);
+  (script.runInThisContext() as Body)(createRequire(url), url.href, importChunk);
 }
 
 function readIfPossible(path: string): Buffer | undefined {
