@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { UserError } from '../support/errors';
 import { checkTemplate } from '../support/prompt-template';
 import { independenceLevels, rankOf } from '../trace/reviews';
 import { loadTemplate, templateNames, type Template } from '../workspace/templates';
@@ -38,7 +39,10 @@ export function defaultFraming(hasSources: boolean): string {
 
 export async function loadFraming(root: string, name: string): Promise<Framing> {
   const framing = await loadTemplate(root, 'framings', name, settingsSchema);
-  checkTemplate(name, framing.body, framingVariables);
+  const used = checkTemplate(name, framing.body, framingVariables);
+  if (!used.includes('draft') && framing.independence !== 'same-conversation') {
+    throw new UserError(`The framing "${name}" needs {{draft}}, or its critic would see no text.`);
+  }
   return framing;
 }
 

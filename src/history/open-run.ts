@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../support/errors';
 import { foldRun } from '../trace/fold';
@@ -20,13 +20,16 @@ export async function openTraceFile(trace: string): Promise<OpenedRun> {
 
 /** `name` is the path of a trace, a run's id or a part that only one has, or `last`. */
 export async function openRun(root: string, name: string): Promise<OpenedRun> {
-  if (name.endsWith('.jsonl') || (/[/\\]/.test(name) && existsSync(name))) {
-    return openTraceFile(resolve(name));
-  }
+  if (isPath(name)) return openTraceFile(resolve(name));
   const { runs } = await loadHistory(root);
   const named = name === 'last' ? runs[0] : runs.find(({ id }) => id === name);
   const [found, another] = named ? [named] : runs.filter(({ id }) => id.includes(name));
   if (!found) throw new UserError(`There is no run "${name}". \`falsepass history\` lists them.`);
   if (another) throw new UserError(`"${name}" fits both ${found.id} and ${another.id}.`);
   return openTraceFile(found.trace);
+}
+
+function isPath(name: string): boolean {
+  if (name.endsWith('.jsonl')) return true;
+  return name !== 'last' && statSync(name, { throwIfNoEntry: false })?.isFile() === true;
 }

@@ -2,36 +2,21 @@ import * as z from 'zod';
 import type { Trial } from '../stats/contrasts';
 import { describeIssues, UserError } from '../support/errors';
 import { readCsvTable } from '../workspace/csv-table';
+import { flagSchema, hasNoValue } from './cells';
 
 const nameSchema = z.string().trim().normalize().min(1, 'it is empty');
-
-const correctSchema = z.stringbool({
-  truthy: ['1', 'true', 't', 'yes', 'y', 'pass', 'passed', 'correct'],
-  falsy: ['0', 'false', 'f', 'no', 'n', 'fail', 'failed', 'incorrect'],
-  error: ({ input }) => `"${String(input)}" is neither 1 nor 0 (nor true, false, pass or fail)`,
-});
-
-/** Spreadsheets write 1 as 1.0, 1,00 or 1E+00. */
-function plainNumber(cell: string): string {
-  const number = Number(cell.replace(',', '.'));
-  return Number.isNaN(number) ? cell : String(number);
-}
 
 const trialSchema = z.object({
   model: nameSchema,
   strategy: nameSchema,
   problem: nameSchema,
-  correct: z.string().trim().transform(plainNumber).pipe(correctSchema),
+  correct: flagSchema('1 nor 0 (nor true, false, pass or fail)'),
 });
-
-const noResult = ['', 'na', 'n/a', 'nan', 'null', 'unknown', 'unchecked'];
 
 /** `unscored` counts the rows without a result, which are neither right nor wrong. */
 export async function readOutcomes(path: string): Promise<{ trials: Trial[]; unscored: number }> {
   const rows = await readCsvTable(path, Object.keys(trialSchema.shape));
-  const scored = rows.filter(
-    ({ cells }) => !noResult.includes(cells.correct?.trim().toLowerCase() ?? ''),
-  );
+  const scored = rows.filter(({ cells }) => !hasNoValue(cells.correct ?? ''));
   const firstLines = new Map<string, number>();
   const trials = scored.map(({ line, cells }) => {
     const { data: trial, error } = trialSchema.safeParse(cells);

@@ -5,7 +5,8 @@ import type { Target } from '../trace/events';
 import type { Run } from '../trace/run';
 import { readOrStartFile, writeTextFile } from '../workspace/edit-file';
 import { staysInside } from '../workspace/project';
-import { appendEvent } from '../workspace/trace-store';
+import { detectEncoding, plainUtf8, readBytes } from '../workspace/text-file';
+import { appendEvent, readTraceText } from '../workspace/trace-store';
 import type { SavedRun } from './recording';
 
 /** A trace may come from anyone, so the path in it is checked before it is used. */
@@ -36,5 +37,14 @@ export async function applyPassed(root: string, { run, trace }: SavedRun): Promi
     );
   }
   await writeTextFile(join(root, path), { text: best.text, encoding });
+  await readyForAppending(trace);
   appendEvent(trace, { type: 'applied', attempt: best.index, at: Date.now() });
+}
+
+/** An editor may have saved the trace as UTF-16, or without its last line ending. */
+async function readyForAppending(trace: string): Promise<void> {
+  const bytes = await readBytes(trace, Infinity);
+  if (bytes.at(-1) === 0x0a && !detectEncoding(bytes).name.startsWith('utf16')) return;
+  const text = `${(await readTraceText(trace)).trimEnd()}\n`;
+  await writeTextFile(trace, { text, encoding: plainUtf8 });
 }

@@ -6,20 +6,32 @@ export function fillTemplate(template: string, values: Readonly<Record<string, s
   return Mustache.render(template, values, undefined, { escape: String }).trim();
 }
 
-/** Mustache would leave a misspelt variable blank, and quietly spoil an experiment. */
-export function checkTemplate(name: string, template: string, known: readonly string[]): void {
+/**
+ * Returns the variables that the template uses. Mustache would leave a misspelt one blank, and
+ * quietly spoil an experiment.
+ */
+export function checkTemplate(name: string, template: string, known: readonly string[]): string[] {
+  if (template === '') throw new UserError(`The template "${name}" has no text.`);
+  if (/^---\s+\w+:/.test(template)) {
+    throw new UserError(
+      `The front matter of the template "${name}" was not recognised. It must start on the ` +
+        'first line, between two lines that hold --- and nothing else, not even a space.',
+    );
+  }
   let spans: TemplateSpans;
   try {
     spans = Mustache.parse(template);
   } catch (cause) {
     throw new UserError(`The template "${name}" is malformed: ${messageOf(cause)}.`, { cause });
   }
-  const unknown = variablesOf(spans).find((variable) => !known.includes(variable));
+  const used = variablesOf(spans);
+  const unknown = used.find((variable) => !known.includes(variable));
   if (unknown !== undefined) {
     throw new UserError(
       `The template "${name}" uses {{${unknown}}}. It can use ${listOfChoices(known)}.`,
     );
   }
+  return used;
 }
 
 function variablesOf(spans: TemplateSpans): string[] {

@@ -101,3 +101,8 @@ describe('a panel', () => {
     expect(attempts[0]?.selfVerdict).toBe(verdict);
   });
 });
+
+it('refuses a framing that would not show the text to its critic', async () => {
+  const root = makeProject({ '.falsepass-templates/framings/mine.md': 'Is {{path}} right?' });
+  await expect(listFramings(root)).rejects.toThrow('needs {{draft}}');
+});

@@ -54,6 +54,8 @@ it('never replaces an edited template with a fresh copy', async () => {
 
 it.each([
   ['Fix {{problmes}}', /uses \{\{problmes\}\}/],
+  ['', /has no text/],
+  ['---\nmemory: 2\nx', /front matter/],
   ['{{#notes}} unclosed', /malformed/],
   ['---\nreflection: separate\n---\nx', /reflectionPrompt/],
 ])('names the fault in the template %j before any call', async (template, message) => {

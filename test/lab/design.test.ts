@@ -27,7 +27,10 @@ describe('case files', () => {
     ['c.csv', iconv.encode(csv, 'windows-1252')],
     ['c.CSV', 'My cases;;\n\nID;Output; Label \na;"Café, one\ntwo";PASS\n;;\nb;Three;0\n'],
     ['c.tsv', 'id\tdraft\tlabel\na\t"Café, one\ntwo"\tyes\nb\tThree\tno\n'],
+    ['c.csv', 'id;text;label;familiar\na;"Café, one\ntwo";1,00;NA\nb;Three;0E+00;#N/A\n'],
     ['c.jsonl', jsonl],
+    ['c.jsonl', jsonl.replaceAll('"label"', '"Label"').replaceAll('}\n', '}\r')],
+    ['c.jsonl', `[${jsonl.replace('\n\n', ',\n')}]`],
     ['c.jsonl', iconv.encode(jsonl.replaceAll('\n', '\r\n'), 'utf16le', { addBOM: true })],
   ])('reads %s as people save it (%#)', async (name, content) => {
     const { cases } = await open({ cases: name }, { [name]: content });
@@ -46,6 +49,7 @@ describe('case files', () => {
     ['c.csv', 'id,text\n1,a\n2,\n', /c.csv, line 3: it needs a text/],
     ['c.csv', 'id,text\n1,a\n1,b\n', /line 3: an earlier case has the id "1"/],
     ['c.csv', 'file\nmissing.md\n', /line 2: .*missing.md/],
+    ['c.csv', 'id,text\n', /c.csv has no rows/],
     ['c.csv', 'one,two\n1,2\n', /needs a header row with a column text/],
     ['c.jsonl', '{"text":"a"}\n\n{"text":\n', /c.jsonl, line 3: it is not a JSON object/],
     ['c.jsonl', '{"text":["a"]}', /line 1: text: /],
@@ -83,6 +87,13 @@ describe('case files', () => {
     await fc.assert(property, { seed: 1, numRuns: 200 });
   });
 
+  test('finds the files of a row that was typed on Windows, with spaces after its commas', async () => {
+    const table = 'id, file, sources\na, d\\a.md, d\\s.txt\n';
+    const files = { 'c.csv': table, 'd/a.md': 'A.', 'd/s.txt': 'S.' };
+    const { cases } = await open({ cases: 'c.csv', task: 'Sum it up.' }, files);
+    expect(cases).toMatchObject([{ path: 'd/a.md', text: 'A.', sources: [{ text: 'S.' }] }]);
+  });
+
   test('a folder gives its drafts, and a glob its matches', async () => {
     const files = {
       'd/a.md': 'A.',
@@ -103,6 +114,9 @@ describe('the experiment file', () => {
     ['cases: a\nretries:\n  maxAttempts: 0\n', /line 3: retries.maxAttempts/],
     ['cases: a\n\ncritic: {}\n', /line 3: Unrecognized key: "critic"/],
     ['cases:\n  - text: a\n  - txt: b\n', /line 3: cases.1: Unrecognized key: "txt"/],
+    ['cases: a\rsamples: 0\r', /line 2: samples/],
+    ['title: a\ncases:\u00A0a\n', /line 2: .* no-break space/],
+    ['['.repeat(20_000), /line 1: not valid YAML/],
     ['title: a\n', /cases: it is missing/],
     ['cases: [a\n', /not valid YAML/],
     ['format: 2\nnovel: 1\n', /^e, line 1: format: this file is for a newer Falsepass[^\n]*$/],

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { parseLabelledTrace } from '../../src/history/labelled-trace';
 import { UserError } from '../../src/support/errors';
 import { packageFile } from '../../src/support/package-file';
 import { foldRun } from '../../src/trace/fold';
@@ -47,4 +48,15 @@ it('passes over an event of a later version, and refuses a later format', () => 
   expect(() => parseTrace(text.replace('"format":1', '"format":2'), 'later')).toThrow(
     /Update Falsepass/,
   );
+});
+
+it('refuses labels of a later format, which it would otherwise drop', () => {
+  const later = `${text}{"type":"label","format":2,"label":{}}\n`;
+  expect(() => parseLabelledTrace(later, 'later')).toThrow(/Update Falsepass/);
+});
+
+it('reads a trace whatever its lines end in', () => {
+  for (const ending of ['\r\n', '\r']) {
+    expect(parseTrace(lines.join(ending), 'saved')).toEqual(parseTrace(text, 'saved'));
+  }
 });

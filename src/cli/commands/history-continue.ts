@@ -1,12 +1,12 @@
 import { dirname } from 'node:path';
 import { checkSourcesInside, continuationOf } from '../../history/continuation';
-import { openRun } from '../../history/open-run';
 import { modelFromEnvironment } from '../../models/environment';
 import type { Model } from '../../models/model';
 import { targetIn } from '../../runs/apply';
 import { startRun } from '../../runs/start-run';
 import { dataPath } from '../../workspace/data-folder';
 import { openProject } from '../../workspace/project';
+import { openNamedRun } from '../named-run';
 import { concludeRun, watchRun } from '../output/run';
 
 interface Options {
@@ -23,7 +23,7 @@ interface Options {
 export async function continueRun(name: string, options: Options): Promise<void> {
   const { baseUrl, criticModel, framing, maxAttempts, json } = options;
   const project = await openProject(process.cwd());
-  const { run, trace } = await openRun(project.root, name);
+  const { run, trace } = await openNamedRun(project.root, name);
   if (dirname(trace) !== dataPath(project.root, 'runs')) checkSourcesInside(project.root, run);
   const connect = (model?: string): Model => modelFromEnvironment({ model, baseUrl });
   const request = {

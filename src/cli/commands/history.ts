@@ -3,7 +3,6 @@ import { Option, type Command } from 'commander';
 import { filterRuns, type Filter } from '../../history/filter';
 import { loadHistory, type History } from '../../history/history';
 import { importTrace } from '../../history/import-trace';
-import { openRun } from '../../history/open-run';
 import { pinRun } from '../../history/pins';
 import { compareRuns } from '../../history/side-by-side';
 import { plural } from '../../support/text';
@@ -11,6 +10,7 @@ import { outcomeSchema, runHeaderSchema } from '../../trace/events';
 import { hasRetention } from '../../workspace/config/history';
 import { findProjectRoot, isInside, openProject, projectPath } from '../../workspace/project';
 import { wholeNumberFrom } from '../arguments';
+import { openNamedRun, runArgument } from '../named-run';
 import { overviewLines, runAsJson, runLines } from '../output/history';
 import { print, printJson, printProgress, styled } from '../output/print';
 import { tableLines } from '../output/table';
@@ -20,7 +20,6 @@ interface Output {
 }
 
 const defaultLimit = 20;
-const runArgument = 'a run’s id or a part of it, a trace, or "last"';
 
 export function define(command: Command): void {
   command.description('Search the stored runs, and sum them up.');
@@ -113,8 +112,8 @@ async function overview(words: string[], options: Filter & Output): Promise<void
 
 async function diff(firstName: string, secondName: string, { json }: Output): Promise<void> {
   const root = findProjectRoot(process.cwd());
-  const { run: first } = await openRun(root, firstName);
-  const { run: second } = await openRun(root, secondName);
+  const { run: first } = await openNamedRun(root, firstName);
+  const { run: second } = await openNamedRun(root, secondName);
   const aspects = compareRuns(first, second);
   const ids = [first.header.id, second.header.id];
   const rows = aspects.map(({ name, values, differs }) => [differs ? '≠' : '', name, ...values]);
@@ -124,7 +123,7 @@ async function diff(firstName: string, secondName: string, { json }: Output): Pr
 
 async function pin(name: string, pinned: boolean, { json }: Output): Promise<void> {
   const root = findProjectRoot(process.cwd());
-  const { id } = await importTrace(root, await openRun(root, name));
+  const { id } = await importTrace(root, await openNamedRun(root, name));
   await pinRun(root, id, pinned);
   if (json) printJson({ id, pinned });
   else print(`${pinned ? 'Pinned' : 'Unpinned'} ${id}.`);

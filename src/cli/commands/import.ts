@@ -5,6 +5,7 @@ import { messageOf } from '../../support/errors';
 import { plural } from '../../support/text';
 import { openProject } from '../../workspace/project';
 import { exitStatus } from '../exit-status';
+import { warnIfDamaged } from '../named-run';
 import { print, printJson, printProgress } from '../output/print';
 
 export function define(command: Command): void {
@@ -22,11 +23,7 @@ async function importAll(files: string[], { json }: { json?: boolean }): Promise
   const failed: { file: string; error: string }[] = [];
   for (const file of files) {
     try {
-      const opened = await openTraceFile(file);
-      imported.push(await importTrace(root, opened));
-      if (opened.skipped > 0) {
-        printProgress(`${plural(opened.skipped, 'line')} of ${file} could not be read.`);
-      }
+      imported.push(await importTrace(root, warnIfDamaged(await openTraceFile(file))));
     } catch (error) {
       failed.push({ file, error: messageOf(error) });
       printProgress(`falsepass: ${messageOf(error)}`);

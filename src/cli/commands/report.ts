@@ -3,16 +3,18 @@ import { formatNames } from '../../share/formats';
 import { listOfChoices, UserError } from '../../support/errors';
 import { findProjectRoot } from '../../workspace/project';
 import { addExportFlags, wantsExport, writeExports, type ExportFlags } from '../export-flags';
+import { openNamedRun, runArgument } from '../named-run';
 
 export function define(command: Command): void {
   addExportFlags(command)
     .description('Export a trace, without its keys, token-like strings and home paths.')
-    .argument('<trace>', 'the trace to export')
-    .action(async (trace: string, flags: ExportFlags) => {
+    .argument('<run>', runArgument)
+    .action(async (name: string, flags: ExportFlags) => {
       if (!wantsExport(flags)) {
         const choices = listOfChoices(formatNames.map((name) => `--${name}`));
         throw new UserError(`Name a file to write, with ${choices}.`);
       }
-      await writeExports(findProjectRoot(process.cwd()), trace, flags);
+      const root = findProjectRoot(process.cwd());
+      await writeExports(root, (await openNamedRun(root, name)).trace, flags);
     });
 }

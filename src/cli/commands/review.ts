@@ -2,7 +2,6 @@ import { Argument, Option, type Command } from 'commander';
 import { loadHistory } from '../../history/history';
 import { importTrace } from '../../history/import-trace';
 import { addLabels, labelsOfRun } from '../../history/labels';
-import { openRun } from '../../history/open-run';
 import { agreementsIn } from '../../history/review/agreement';
 import { BlindReview } from '../../history/review/blind';
 import { agreementWith, correctionOf, noteOn } from '../../history/review/remarks';
@@ -16,6 +15,7 @@ import type { Place, Remark, Ruling } from '../../trace/labels';
 import type { Run } from '../../trace/run';
 import { findProjectRoot } from '../../workspace/project';
 import { collect, wholeNumberFrom } from '../arguments';
+import { openNamedRun, runArgument } from '../named-run';
 import { print, printJson } from '../output/print';
 import { agreementLines, disclosureLines, itemLines, labelLine } from '../output/review';
 import { tableLines } from '../output/table';
@@ -34,8 +34,6 @@ interface LabelOptions extends Options {
   withdraw?: string[];
   category?: string[];
 }
-
-const runArgument = 'a run’s id or a part of it, a trace, or "last"';
 
 export function define(command: Command): void {
   command.description('Label runs, review a sample blind, and measure agreement.');
@@ -84,7 +82,7 @@ function projectRoot(): string {
 
 async function label(name: string, options: LabelOptions): Promise<void> {
   const root = projectRoot();
-  const opened = await openRun(root, name);
+  const opened = await openNamedRun(root, name);
   const remarks = remarksOf(opened.run, options);
   if (remarks.length === 0) {
     throw new UserError('Give --agree, --disagree, --withdraw, --category or --note.');
@@ -118,7 +116,7 @@ function remarksOf(run: Run, options: LabelOptions): Remark[] {
 
 async function show(name: string, { json }: Options): Promise<void> {
   const root = projectRoot();
-  const { run, labels: carried } = await openRun(root, name);
+  const { run, labels: carried } = await openNamedRun(root, name);
   const labels = standingLabels([...carried, ...(await labelsOfRun(root, run.header.id))]);
   if (json) printJson({ run: run.header.id, labels });
   else print(...(labels.length > 0 ? labels.map(labelLine) : ['This run has no labels.']));

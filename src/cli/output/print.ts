@@ -35,6 +35,11 @@ export function printProgress(...lines: readonly Line[]): void {
   write(process.stderr, lines);
 }
 
+/** `JSON.stringify` leaves the later control characters as they are, and a terminal obeys them. */
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
+  const json = JSON.stringify(value).replace(
+    /[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  process.stdout.write(`${json}\n`);
 }

@@ -1,9 +1,10 @@
 import { extname } from 'node:path';
 import * as z from 'zod';
 import { describeIssues, UserError } from '../../support/errors';
-import { parseJson } from '../../support/json-lines';
+import { jsonRowsOf, notJsonRow, type JsonRow } from '../../support/json-lines';
 import { readCsvTable } from '../../workspace/csv-table';
 import { readTextFile } from '../../workspace/text-file';
+import { hasNoValue } from '../cells';
 import { caseSchema, type CaseRow } from './case-schema';
 
 export interface PlacedRow {
@@ -24,6 +25,9 @@ const otherNames = new Map([
 ]);
 const contentColumns = ['text', 'task', 'file', ...otherNames.keys(), 'source', 'sources'];
 
+/** In the others, "NA" may be meant. */
+const flagColumns = ['label', 'familiar'];
+
 /** People keep columns of their own beside ours. */
 const rowSchema = z.object(caseSchema.shape);
 
@@ -35,35 +39,37 @@ export function isCaseFile(path: string): boolean {
 export async function readCaseFile(path: string, name: string): Promise<PlacedRow[]> {
   const isTable = tableExtensions.includes(extname(path).toLowerCase());
   const records = isTable ? await readTable(path) : await readLines(path);
-  return records.map(({ line, cells }) => {
-    const place = `${name}, line ${line}`;
-    if (typeof cells !== 'object' || cells === null || Array.isArray(cells)) {
-      throw new UserError(`${place}: it is not a JSON object.`);
-    }
-    const { data: row, error } = rowSchema.safeParse(filledFields(cells));
+  return records.map(({ place: within, fields }) => {
+    const place = `${name}, ${within}`;
+    if (!fields) throw new UserError(`${place}: ${notJsonRow}.`);
+    const { data: row, error } = rowSchema.safeParse(filledFields(fields));
     if (error) throw new UserError(`${place}: ${describeIssues(error)}.`);
     return { row, place };
   });
 }
 
-function readTable(path: string): Promise<{ line: number; cells: unknown }[]> {
-  return readCsvTable(path, [], contentColumns);
+async function readTable(path: string): Promise<JsonRow[]> {
+  const rows = await readCsvTable(path, [], contentColumns);
+  return rows.map(({ line, cells }) => ({ place: `line ${line}`, fields: cells }));
 }
 
-async function readLines(path: string): Promise<{ line: number; cells: unknown }[]> {
-  const { text } = await readTextFile(path, maxFileBytes);
-  return text
-    .split(/\r\n?|\n/)
-    .flatMap((row, index) => (row.trim() ? [{ line: index + 1, cells: parseJson(row) }] : []));
+async function readLines(path: string): Promise<JsonRow[]> {
+  return [...jsonRowsOf((await readTextFile(path, maxFileBytes)).text)];
 }
 
 function filledFields(cells: object): Record<string, unknown> {
   const fields = new Map<string, unknown>();
-  for (const [column, value] of Object.entries(cells)) {
-    if (value === null || (typeof value === 'string' && value.trim() === '')) continue;
+  for (const [name, value] of Object.entries(cells)) {
+    const column = name.trim().toLowerCase();
+    if (isEmpty(column, value)) continue;
     const field = otherNames.get(column);
     if (field === undefined) fields.set(column, value);
     else if (!fields.has(field)) fields.set(field, value);
   }
   return Object.fromEntries(fields);
+}
+
+function isEmpty(column: string, value: unknown): boolean {
+  if (typeof value !== 'string') return value === null;
+  return flagColumns.includes(column) ? hasNoValue(value) : value.trim() === '';
 }

@@ -83,12 +83,16 @@ async function rowsNamedBy(project: Project, folder: string, entry: string): Pro
   const place = inside(root, resolve(folder, entry));
   const isFolder = statSync(place, { throwIfNoEntry: false })?.isDirectory();
   const files = isFolder ? await draftsInFolder(place) : await filesMatching(folder, entry);
-  if (files.length === 0) throw new UserError(`No file matches the cases "${entry}".`);
+  if (files.length === 0) {
+    const problem = isFolder ? 'No document or source file is in' : 'No file matches the cases';
+    throw new UserError(`${problem} "${entry}".`);
+  }
   const found: FoundRow[][] = [];
   for (const file of files) {
     const name = projectPath(root, inside(root, file));
     if (isCaseFile(file)) {
       const rows = await readCaseFile(file, name);
+      if (rows.length === 0) throw new UserError(`${name} has no rows.`);
       found.push(rows.map((row) => ({ ...row, folder: dirname(file) })));
     } else if ((await readTextFile(file)).text.trim() !== '' || files.length === 1) {
       found.push([{ row: { file }, place: name, folder }]);
@@ -110,7 +114,8 @@ async function caseOf(
 ): Promise<Omit<Case, 'id' | 'family' | 'variant'>> {
   const { root } = project;
   const { task, author, familiar, label: isGood } = row;
-  const file = row.file && inside(root, resolve(folder, row.file.replaceAll('\\', '/')));
+  const placeOf = (path: string): string => resolve(folder, path.trim().replaceAll('\\', '/'));
+  const file = row.file && inside(root, placeOf(row.file));
   const mustRead = file && row.text === undefined && (existsSync(file) || task === undefined);
   const text = withLf(mustRead ? (await readTextFile(file)).text : (row.text ?? ''));
   if (text.trim() === '' && task === undefined) {
@@ -118,7 +123,7 @@ async function caseOf(
   }
   const path = file ? projectPath(root, file) : 'draft.md';
 
-  const own = row.sources?.filter((each) => each.trim()).map((s) => resolve(folder, s.trim()));
+  const own = row.sources?.filter((each) => each.trim()).map(placeOf);
   let paths = (own ?? (row.source === undefined ? shared : [])).map((each) => inside(root, each));
   const inProject = Boolean(file) && !isForeign;
   if (inProject && paths.length === 0 && row.source === undefined && kindOf(path) === 'prose') {

@@ -7,6 +7,8 @@ import { experimentSchema, type Settings } from './schema';
 type Issue = z.core.$ZodIssue;
 
 const maxFileBytes = 8 * 1024 * 1024;
+/** Text that is copied from a web page has these, and they look like any space. */
+const misplacedSpace = /^[ -]*(?:\w+:)?\u00A0/;
 const serverKey = /^(?:base_?url|url|server|endpoint|provider|(?:api_?)?key(?:_?env)?)$/i;
 
 export async function readSettings(path: string, unsaved?: string): Promise<Settings> {
@@ -14,11 +16,17 @@ export async function readSettings(path: string, unsaved?: string): Promise<Sett
 }
 
 /** `name` is for messages, each of which gives its line. */
-export function parseSettings(text: string, name: string): Settings {
+export function parseSettings(saved: string, name: string): Settings {
+  const text = saved.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
-  const problemAt = (offset: number, problem: string): string =>
-    `${name}, line ${lineCounter.linePos(offset).line}: ${problem}.`;
+  const problemAt = (offset: number, problem: string): string => {
+    const { line } = lineCounter.linePos(offset);
+    const hint = misplacedSpace.test(text.split('\n', line).at(-1) ?? '')
+      ? ' That line has a no-break space where YAML needs a plain one.'
+      : '';
+    return `${name}, line ${line}: ${problem}.${hint}`;
+  };
   const [fault] = document.errors;
   if (fault) throw new UserError(problemAt(fault.pos[0], `not valid YAML (${fault.message})`));
 

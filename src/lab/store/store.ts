@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../support/errors';
+import { formatJsonLines } from '../../support/json-lines';
 import type { TraceEvent } from '../../trace/events';
 import { RecordLog } from '../../workspace/record-log';
 import { replaceFile } from '../../workspace/replace-file';
@@ -68,8 +69,7 @@ export class Store {
   }
 
   saveTrace(id: string, events: readonly TraceEvent[]): void {
-    const text = events.map((event) => `${JSON.stringify(event)}\n`).join('');
-    saving(this.folder, () => writeFileSync(tracePath(this.folder, id), text));
+    saving(this.folder, () => writeFileSync(tracePath(this.folder, id), formatJsonLines(events)));
   }
 
   /** Call it after the unit's traces are saved, so that no result is without its evidence. */
