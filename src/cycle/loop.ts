@@ -2,6 +2,7 @@ import { runAnchor } from '../anchors/anchors';
 import { ModelError } from '../models/model';
 import { messageOf } from '../support/errors';
 import { allWhenSettled } from '../support/settle';
+import { maxTimerMs } from '../support/time';
 import type { Message } from '../trace/events';
 import type { Run } from '../trace/run';
 import { critique } from './critique';
@@ -10,9 +11,6 @@ import { Journal, type Listener } from './journal';
 import type { Plan } from './plan';
 import { endingFor, stopReasonOf, type Stop } from './stop-rules';
 import type { Turn } from './turn';
-
-/** The longest that a timer can wait. */
-const maxTimerMs = 2 ** 31 - 1;
 
 /** Runs a cycle to its end. Whatever stops it, the last event says why. */
 export async function runCycle(plan: Plan, cancel: AbortSignal, listener: Listener): Promise<Run> {

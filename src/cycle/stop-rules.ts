@@ -1,5 +1,5 @@
 import type { EventOf, Outcome, StopReason } from '../trace/events';
-import { isError } from '../trace/findings';
+import { isError, type AnchorVerdict } from '../trace/findings';
 import type { Attempt, Run } from '../trace/run';
 import { isBranch, wantsChange, type Plan } from './plan';
 
@@ -10,6 +10,12 @@ export interface Stop {
 
 type Terms = Plan['header'];
 type Ending = Omit<EventOf<'run-finished'>, 'type' | 'at'>;
+
+export const outcomeOfVerdict: Record<AnchorVerdict, Outcome> = {
+  pass: 'passed',
+  fail: 'escalated',
+  unchecked: 'unchecked',
+};
 
 /** Why the run stops after its latest attempt, or nothing if it goes on. */
 export function stopReasonOf(terms: Terms, run: Run): StopReason | undefined {
@@ -69,9 +75,8 @@ function outcomeOf(terms: Terms, run: Run, { stopReason }: Stop, best?: Attempt)
   if (stopReason === 'model-error' || stopReason === 'internal-error') return 'error';
   // The time ran out during attempt 0, which is no failure of the text unless an anchor said so.
   if (!best) return run.attempts[0]?.anchorVerdict === 'fail' ? 'escalated' : 'unchecked';
-  const isUndone = stopReason === 'model-declined' || (best?.index === 0 && wantsChange(terms));
-  if (isUndone || best.anchorVerdict === 'fail') return 'escalated';
-  return best.anchorVerdict === 'pass' ? 'passed' : 'unchecked';
+  const isUndone = stopReason === 'model-declined' || (best.index === 0 && wantsChange(terms));
+  return isUndone ? 'escalated' : outcomeOfVerdict[best.anchorVerdict];
 }
 
 function bestOf(terms: Terms, attempts: readonly Attempt[]): Attempt | undefined {

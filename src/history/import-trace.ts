@@ -5,6 +5,7 @@ import { foldRun } from '../trace/fold';
 import type { Run } from '../trace/run';
 import { ensureDataFolder } from '../workspace/data-folder';
 import { writeTextFile } from '../workspace/edit-file';
+import { plainUtf8 } from '../workspace/text-file';
 import { loadHistory, type StoredRun } from './history';
 import { formatLabelledTrace, type LabelledTrace } from './labelled-trace';
 import { mergeLabels } from './labels';
@@ -32,7 +33,7 @@ export async function importTrace(
   const trace = known?.trace ?? join(ensureDataFolder(root, importedFolder), fileNameOf(id));
   if (!known || (known.imported && goesFurther(run, known))) {
     const text = formatLabelledTrace(events, []);
-    await writeTextFile(trace, { text, encoding: { name: 'utf8', bom: false } });
+    await writeTextFile(trace, { text, encoding: plainUtf8 });
   }
   return { id, trace, isNew: !known, labelsAdded: (await mergeLabels(root, labels)).length };
 }

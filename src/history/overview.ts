@@ -2,6 +2,7 @@ import type { Interval } from '../stats/distributions';
 import { wilson } from '../stats/proportions';
 import { groupBy } from '../support/group-by';
 import type { StoredRun } from './history';
+import type { AttemptSummary } from './run-summary';
 
 /** "X of Y", with its 95% Wilson interval. */
 export interface Rate {
@@ -62,6 +63,11 @@ export function overviewOf(all: readonly StoredRun[]): Overview {
   };
 }
 
+/** A run that goes on from another starts with a text that the other has counted. */
+function newAttempts({ attempts, parent }: StoredRun): AttemptSummary[] {
+  return parent === undefined ? attempts : attempts.filter(({ index }) => index > 0);
+}
+
 function rateOf(count: number, of: number): Rate {
   return { count, of, interval: wilson(count, of) };
 }
@@ -70,7 +76,7 @@ function criticRows(runs: readonly StoredRun[]): CriticRow[] {
   const criticised = runs.filter(({ criticModel }) => criticModel !== undefined);
   const groups = groupBy(criticised, (run) => JSON.stringify([run.criticModel, run.framing]));
   const rows = [...groups.values()].map((group) => {
-    const failed = group.flatMap(({ attempts }) => attempts.filter((a) => a.anchors === 'fail'));
+    const failed = group.flatMap(newAttempts).filter(({ anchors }) => anchors === 'fail');
     const ruled = failed.filter(({ critic }) => critic !== 'unknown');
     return {
       model: group[0]?.criticModel ?? '',
@@ -85,13 +91,14 @@ function criticRows(runs: readonly StoredRun[]): CriticRow[] {
 function categoryRows(runs: readonly StoredRun[]): CategoryRow[] {
   const rows = new Map<string, CategoryRow>();
   for (const run of runs) {
+    const inherited = run.parent === undefined ? [] : (run.attempts[0]?.categories ?? []);
     const seen = new Set<string>();
-    for (const category of run.attempts.flatMap(({ categories }) => categories)) {
+    for (const category of newAttempts(run).flatMap(({ categories }) => categories)) {
       const row = rows.get(category) ?? { category, repeats: 0, attempts: 0, runs: 0 };
       rows.set(category, row);
       row.attempts++;
-      if (seen.has(category)) row.repeats++;
-      else row.runs++;
+      if (seen.has(category) || inherited.includes(category)) row.repeats++;
+      if (!seen.has(category)) row.runs++;
       seen.add(category);
     }
   }
@@ -102,7 +109,7 @@ function categoryRows(runs: readonly StoredRun[]): CategoryRow[] {
 function attemptRows(runs: readonly StoredRun[]): AttemptRow[] {
   const decided = runs
     .filter(({ origin }) => origin === 'cycle' || origin === 'experiment')
-    .flatMap(({ attempts }) => attempts)
+    .flatMap(newAttempts)
     .filter(({ anchors }) => anchors !== 'unchecked');
   return [...groupBy(decided, ({ index }) => index)]
     .map(([attempt, group]) => {

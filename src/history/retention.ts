@@ -1,13 +1,12 @@
 import { rm } from 'node:fs/promises';
 import { loadLessons } from '../lessons/lessons';
+import { msPerDay } from '../support/time';
 import { hasRetention } from '../workspace/config/history';
 import type { Project } from '../workspace/project';
 import { loadHistory, type StoredRun } from './history';
 import { readLabels } from './labels';
 import { readPins } from './pins';
 import { currentSample } from './review/sample';
-
-const msPerDay = 86_400_000;
 
 /** The runs that are past the project's limits, and that nothing holds on to. */
 export async function expiredRuns(project: Project, now = Date.now()): Promise<StoredRun[]> {

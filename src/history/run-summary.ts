@@ -5,6 +5,7 @@ import { combineResults, type AnchorVerdict } from '../trace/findings';
 import { headlineOf, type Headline } from '../trace/headline';
 import type { SelfVerdict } from '../trace/reviews';
 import type { Attempt, Run } from '../trace/run';
+import { titleOf } from '../trace/summary';
 
 /** Stack traces would swamp the index, and a tool says what matters first. */
 const searchedEvidenceLength = 300;
@@ -38,10 +39,6 @@ export interface RunSummary extends Pick<
   attempts: AttemptSummary[];
   /** Each distinct word that a search can find, in lower case. */
   words: string;
-}
-
-export function titleOf({ header }: Run): string {
-  return header.target?.path ?? header.title ?? header.id;
 }
 
 export function summarise(run: Run): RunSummary {

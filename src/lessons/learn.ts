@@ -26,9 +26,11 @@ export async function learnFrom({ root, config }: Project, run: Run): Promise<vo
 }
 
 function failuresOf(run: Run, { index, text, results }: Attempt): Failure[] {
-  const { id, target, model } = run.header;
+  const { id, target, model, baseline } = run.header;
   // That an empty file fails is nobody's mistake.
   if (text?.trim() === '') return [];
+  // The run that this one goes on from has learnt from that text, and knows who wrote it.
+  if (index === 0 && baseline !== undefined) return [];
   return results
     .flatMap(({ findings }) => findings)
     .filter((finding) => isError(finding) && !finding.heldBack)

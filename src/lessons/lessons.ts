@@ -1,5 +1,6 @@
 import { groupBy } from '../support/group-by';
 import { labelOf } from '../support/text';
+import { msPerDay } from '../support/time';
 import type { Config } from '../workspace/config/config';
 import type { Project } from '../workspace/project';
 import { groupSimilar, patternOf } from './similarity';
@@ -26,7 +27,6 @@ export interface Lesson {
 
 type Mark = Extract<Entry, { lesson: string }>;
 
-const msPerDay = 86_400_000;
 const statusOrder = ['pinned', 'confirmed', 'provisional'];
 
 /** The project's lessons, the best established first. */

@@ -3,6 +3,7 @@ import { UserError } from '../support/errors';
 import { hashOf } from '../support/hash';
 import type { Target } from '../trace/events';
 import type { Run } from '../trace/run';
+import { bestAttempt } from '../trace/summary';
 import { readOrStartFile, writeTextFile } from '../workspace/edit-file';
 import { staysInside } from '../workspace/project';
 import { detectEncoding, plainUtf8, readBytes } from '../workspace/text-file';
@@ -21,7 +22,7 @@ export function targetIn(root: string, { header: { target } }: Run): Target {
 /** Writes the attempt that passed, in the file's own encoding, all at once or not at all. */
 export async function applyPassed(root: string, { run, trace }: SavedRun): Promise<void> {
   const { path, hash } = targetIn(root, run);
-  const best = run.attempts.find(({ index }) => index === run.end?.best);
+  const best = bestAttempt(run);
   if (run.end?.outcome !== 'passed' || best?.text === undefined) {
     throw new UserError('No attempt of this run passed, so there is nothing to apply.');
   }

@@ -1,19 +1,13 @@
 import { Journal } from '../cycle/journal';
+import { outcomeOfVerdict } from '../cycle/stop-rules';
 import { messageOf } from '../support/errors';
 import { listOf } from '../support/text';
-import { traceFormat, type Outcome } from '../trace/events';
-import type { AnchorVerdict } from '../trace/findings';
+import { traceFormat } from '../trace/events';
 import { resolveCommit } from '../workspace/git';
 import { newRunId } from '../workspace/trace-store';
 import { baseOf, checkAgainst } from './check';
 import { startRecording, type SavedRun } from './recording';
 import type { CheckRequest, Observer } from './requests';
-
-const outcomes: Record<AnchorVerdict, Outcome> = {
-  pass: 'passed',
-  fail: 'escalated',
-  unchecked: 'unchecked',
-};
 
 /** A check as a run of one attempt, so that it shows on the timeline and in the history. */
 export async function recordCheck(request: CheckRequest, observer: Observer): Promise<SavedRun> {
@@ -28,6 +22,7 @@ export async function recordCheck(request: CheckRequest, observer: Observer): Pr
     id,
     origin: 'check',
     title: listOf(request.files) || (base ? 'Working changes' : 'Whole project'),
+    files: [...request.files],
     sources: [...(request.sources ?? [])],
     mode: 'anchored',
     commit,
@@ -39,7 +34,7 @@ export async function recordCheck(request: CheckRequest, observer: Observer): Pr
       journal.record({ type: 'anchor-result', attempt: 0, result });
     });
     journal.record({ type: 'attempt-finished', attempt: 0 });
-    const outcome = outcomes[verdict];
+    const outcome = outcomeOfVerdict[verdict];
     journal.record({ type: 'run-finished', outcome, stopReason: 'checked', best: 0 });
   } catch (error) {
     const ending = observer.signal.aborted

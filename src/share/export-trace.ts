@@ -1,15 +1,18 @@
+import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { parseLabelledTrace } from '../history/labelled-trace';
+import { loadHistory } from '../history/history';
 import { labelsOfRun } from '../history/labels';
+import { openTraceFile } from '../history/open-run';
 import { UserError } from '../support/errors';
 import type { TraceEvent } from '../trace/events';
 import { foldRun } from '../trace/fold';
+import type { Run } from '../trace/run';
 import { writeTextFile } from '../workspace/edit-file';
 import { plainUtf8 } from '../workspace/text-file';
-import { readTraceText } from '../workspace/trace-store';
 import { formats, type FormatName, type Shared } from './formats';
 import { redact } from './redact';
+import { isApartFromFile, standingResults } from './standing';
 
 export interface ExportRequest {
   trace: string;
@@ -20,33 +23,62 @@ export interface ExportRequest {
   unredacted?: boolean;
 }
 
+type Contents = Omit<Shared, 'run'>;
+
 export async function exportTrace(request: ExportRequest): Promise<void> {
   const { trace, root, outputs, unredacted } = request;
-  if (outputs.some(({ path }) => resolve(path) === resolve(trace))) {
-    throw new UserError('An export cannot replace the trace that it is made from.');
-  }
-  const read = parseLabelledTrace(await readTraceText(trace), trace);
-  const stored = root ? await labelsOfRun(root, foldRun(read.events).header.id) : [];
-  const all = new Map([...read.labels, ...stored].map((label) => [label.id, label]));
-  const whole = { events: read.events, labels: [...all.values()] };
-  const { events, labels } = unredacted ? whole : redactTrace(whole);
-
-  const shared = { run: foldRun(events), events, labels };
+  const { run, events, labels: carried } = await openTraceFile(trace);
+  await refuseToReplaceInputs(request, run);
+  const stored = root ? await labelsOfRun(root, run.header.id) : [];
+  const labels = new Map([...carried, ...stored].map((label) => [label.id, label]));
+  const standing = standingResults(root ? await lineageOf(root, run) : [run]);
+  const whole = { events, labels: [...labels.values()], standing };
+  const contents = unredacted ? whole : redactTrace(whole);
+  const shared = { ...contents, run: foldRun(contents.events) };
   for (const { format, path } of outputs) {
     const text = await formats[format].render(shared);
     await writeTextFile(path, { text: text.toWellFormed(), encoding: plainUtf8 });
   }
 }
 
+/** `--markdown notes.md` is easily taken to name a file to read. */
+async function refuseToReplaceInputs(request: ExportRequest, run: Run): Promise<void> {
+  const { trace, root = '.', outputs } = request;
+  const { target, sources, files = [] } = run.header;
+  const judged = [target?.path ?? [], sources, files].flat().map((path) => resolve(root, path));
+  const placeOf = (path: string): Promise<string> => realpath(path).catch(() => resolve(path));
+  const inputs = await Promise.all([trace, ...judged].map(placeOf));
+  for (const { path } of outputs) {
+    if (inputs.includes(await placeOf(path))) {
+      throw new UserError(`An export cannot replace ${path}, which it is made from.`);
+    }
+  }
+}
+
+/** The run, and those that it goes on from, back to one that checked the user's own text. */
+async function lineageOf(root: string, run: Run): Promise<Run[]> {
+  if (!isApartFromFile(run)) return [run];
+  const traces = new Map((await loadHistory(root)).runs.map(({ id, trace }) => [id, trace]));
+  const lineage = [run];
+  for (const each of lineage) {
+    const parent = each.header.parent?.id ?? '';
+    const trace = traces.get(parent);
+    // Traces from elsewhere could name each other in a ring.
+    traces.delete(parent);
+    if (trace && isApartFromFile(each)) lineage.push((await openTraceFile(trace)).run);
+  }
+  return lineage;
+}
+
 /** The header says where a candidate was changed, so that no mask is ever applied to a file. */
-function redactTrace(whole: Omit<Shared, 'run'>): Omit<Shared, 'run'> {
-  const { events, labels } = redact(whole);
-  if (isDeepStrictEqual(candidatesIn(events), candidatesIn(whole.events)))
-    return { events, labels };
+function redactTrace(whole: Contents): Contents {
+  const cleaned = redact(whole);
+  const { events } = cleaned;
+  if (isDeepStrictEqual(candidatesIn(events), candidatesIn(whole.events))) return cleaned;
   const marked = events.map((event) =>
     event.type === 'run-started' ? { ...event, redacted: true } : event,
   );
-  return { events: marked, labels };
+  return { ...cleaned, events: marked };
 }
 
 function candidatesIn(events: readonly TraceEvent[]): string[] {

@@ -1,4 +1,5 @@
 import type { TraceEvent } from '../trace/events';
+import type { AnchorResult } from '../trace/findings';
 import type { Label } from '../trace/labels';
 import type { Run } from '../trace/run';
 
@@ -7,6 +8,8 @@ export interface Shared {
   run: Run;
   events: TraceEvent[];
   labels: Label[];
+  /** What the anchors say of the user's files as they stand. */
+  standing: AnchorResult[];
 }
 
 interface Format {
@@ -46,13 +49,13 @@ export const formats = {
     label: 'SARIF',
     purpose: 'the findings, for code scanning',
     extension: 'sarif',
-    render: async ({ run }) => (await import('./sarif')).sarifOf(run),
+    render: async (shared) => (await import('./sarif')).sarifOf(shared),
   },
   junit: {
     label: 'JUnit XML',
     purpose: 'the findings, as a test report',
     extension: 'xml',
-    render: async ({ run }) => (await import('./junit')).junitOf(run),
+    render: async (shared) => (await import('./junit')).junitOf(shared),
   },
 } satisfies Record<string, Format>;
 

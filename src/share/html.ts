@@ -1,7 +1,7 @@
 import { standingLabels } from '../trace/labels';
+import { titleOf } from '../trace/summary';
 import type { Shared } from './formats';
 import { standalonePage } from './page';
-import { titleOf } from './standing';
 
 export function htmlOf({ run, events, labels }: Shared): Promise<string> {
   const shown = {

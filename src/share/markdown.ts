@@ -1,41 +1,39 @@
+import { stripVTControlCharacters } from 'node:util';
 import { fenced } from '../support/fence';
 import { clip, labelOf, oneLine, plural } from '../support/text';
 import { standingOf, type AuditedTurn } from '../trace/audit-fold';
 import { placeOf, type AnchorResult, type Finding } from '../trace/findings';
 import { headlineOf } from '../trace/headline';
 import type { Attempt, Run } from '../trace/run';
-import { standingResults, titleOf } from './standing';
+import { titleOf } from '../trace/summary';
+import { literal, markdownTable } from './markdown-text';
+import { resultsAtRest } from './standing';
 
 /** Keeps the whole within what a pull request's comment can hold. */
 const maxFindings = 30;
 const maxRows = 30;
 const maxEvidenceLength = 800;
 
-/** Foreign text must not become a link, an image, a mention or a table cell. */
-function literal(text: string): string {
-  return oneLine(text, 300)
-    .replace(/[\\`*_[\]<>|~&$!]/g, '\\$&')
-    .replace(/[@#]|:(?=\/\/)|(?<=www)\./g, '$&\u200B')
-    .replace(/\p{Cc}/gu, '\uFFFD');
+function quoted(text: string): string {
+  return literal(oneLine(text, 300));
 }
 
 function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
-  const lines = [header, header.map(() => '---'), ...rows.slice(-maxRows)];
-  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  return markdownTable(header, rows.slice(-maxRows));
 }
 
 /** A run as a comment for a pull request. */
 export function markdownOf(run: Run): string {
   const { sentence, notes } = headlineOf(run);
-  const results = standingResults(run);
+  const results = resultsAtRest(run);
   const findings = results.flatMap((result) => result.findings);
   const accepted = results.flatMap(({ excused = [] }) => excused.filter((one) => one.accepted));
   const listed = [...findings, ...accepted];
   const hasCandidates = run.attempts.some(({ text }) => text !== undefined);
   const sections = [
-    `### Falsepass: ${literal(titleOf(run))}`,
-    `**${literal(sentence)}**`,
-    ...notes.map(literal),
+    `### Falsepass: ${quoted(titleOf(run))}`,
+    `**${quoted(sentence)}**`,
+    ...notes.map(quoted),
     run.audit && turnTable(run.audit.turns),
     hasCandidates && attemptTable(run.attempts),
     hasCandidates && `#### The anchors on attempt ${run.applied ?? 0}`,
@@ -50,9 +48,9 @@ export function markdownOf(run: Run): string {
 function attemptTable(attempts: readonly Attempt[]): string {
   const rows = attempts.map((attempt) => [
     `${attempt.index}${attempt.falsePass ? ' ⚠ **false pass**' : ''}`,
-    literal(describeReview(attempt)),
+    quoted(describeReview(attempt)),
     attempt.anchorVerdict,
-    literal(describeFailures(attempt)),
+    quoted(describeFailures(attempt)),
   ]);
   return table(['Attempt', 'Critic', 'Anchors', 'Failures'], rows);
 }
@@ -72,13 +70,13 @@ function describeFailures({ categories, repeated }: Attempt): string {
 function turnTable(turns: readonly AuditedTurn[]): string {
   const rows = turns.map((turn) => {
     const { status, reason } = standingOf(turn);
-    return [`${turn.turn + 1}`, literal(turn.claim ?? ''), labelOf(status), literal(reason)];
+    return [`${turn.turn + 1}`, quoted(turn.claim ?? ''), labelOf(status), quoted(reason)];
   });
   return table(['Turn', 'Claim', 'Status', 'Why'], rows);
 }
 
 function anchorTable(results: readonly AnchorResult[]): string {
-  const rows = results.map(({ anchor, status, summary }) => [anchor, status, summary].map(literal));
+  const rows = results.map(({ anchor, status, summary }) => [anchor, status, summary].map(quoted));
   return table(['Anchor', 'Result', 'Summary'], rows);
 }
 
@@ -87,8 +85,10 @@ function describeFinding(finding: Finding): string {
   const label = accepted ? 'Accepted' : labelOf(severity);
   const facts = [placeOf(finding), history, accepted];
   const aside = facts.filter(Boolean).join(', ');
-  const heading = `**${label}:** ${literal(message)}${aside && ` (${literal(aside)})`}`;
-  return evidence ? `${heading}\n\n${fenced(clip(evidence, maxEvidenceLength), 'text')}` : heading;
+  const heading = `**${label}:** ${quoted(message)}${aside && ` (${quoted(aside)})`}`;
+  if (!evidence) return heading;
+  const plain = stripVTControlCharacters(evidence).replace(/[^\P{Cc}\n\t]/gu, '');
+  return `${heading}\n\n${fenced(clip(plain, maxEvidenceLength), 'text')}`;
 }
 
 function provenanceOf({ header, applied }: Run): string {
@@ -101,5 +101,5 @@ function provenanceOf({ header, applied }: Run): string {
     applied !== undefined && `attempt ${applied} applied`,
     `run ${header.id}`,
   ];
-  return `<sub>${literal(facts.filter(Boolean).join(' · '))}</sub>`;
+  return `<sub>${quoted(facts.filter(Boolean).join(' · '))}</sub>`;
 }

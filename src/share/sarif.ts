@@ -2,14 +2,12 @@ import type { Location, Log, Result } from 'sarif';
 import { version } from '../../package.json';
 import { labelOf } from '../support/text';
 import type { Finding } from '../trace/findings';
-import type { Run } from '../trace/run';
-import { standingResults } from './standing';
+import type { Shared } from './formats';
 
 const baselineStates = { 'pre-existing': 'unchanged', introduced: 'new', fixed: 'absent' } as const;
 
 /** SARIF 2.1.0. An anchor that could not run is a failed invocation, never an empty list. */
-export function sarifOf(run: Run): string {
-  const results = standingResults(run);
+export function sarifOf({ run, standing: results }: Shared): string {
   const findings = results.flatMap(({ findings, excused = [] }) => [
     ...findings,
     ...excused.filter(({ accepted }) => accepted !== undefined),

@@ -1,14 +1,28 @@
 import type { AnchorResult } from '../trace/findings';
 import type { Run } from '../trace/run';
 
-export function titleOf({ header }: Run): string {
-  return header.target?.path ?? header.title ?? header.id;
-}
-
-/** The results that describe the user's files: an attempt that was never applied is not in them. */
-export function standingResults({ attempts, applied = 0, audit }: Run): AnchorResult[] {
+/** The anchors' results on attempt 0, or on the attempt that was applied. */
+export function resultsAtRest({ attempts, applied = 0, audit }: Run): AnchorResult[] {
   const attempt = audit
     ? attempts.findLast(({ results }) => results.length > 0)
     : attempts.find(({ index }) => index === applied);
   return audit?.turns.at(-1)?.verification?.results ?? attempt?.results ?? [];
+}
+
+/** It goes on from an earlier run's attempt, and nothing of it has reached the user's file. */
+export function isApartFromFile({ header: { baseline }, attempts, applied }: Run): boolean {
+  return applied === undefined && baseline !== undefined && baseline !== attempts[0]?.text;
+}
+
+/**
+ * The results that describe the user's files. `lineage` is a run and then each that it goes on
+ * from, since an attempt that was never applied is not in those files.
+ */
+export function standingResults(lineage: readonly Run[]): AnchorResult[] {
+  const run = lineage.find((each) => !isApartFromFile(each));
+  if (run) return resultsAtRest(run);
+  const summary =
+    'This run goes on from an attempt that was never applied. ' +
+    'The run that checked the file as it stands is not in this history.';
+  return [{ anchor: 'trace', status: 'unchecked', summary, findings: [] }];
 }

@@ -13,13 +13,6 @@ export function pairedT(differences: readonly number[]): PairedT {
   return { ...estimate, dz: estimate.t / Math.sqrt(n) };
 }
 
-/** The difference of two independent means, with Welch's degrees of freedom. */
-export function welchT(a: readonly number[], b: readonly number[]): Estimate {
-  const [ofA, ofB] = [variance(a) / a.length, variance(b) / b.length];
-  const df = (ofA + ofB) ** 2 / (ofA ** 2 / (a.length - 1) + ofB ** 2 / (b.length - 1));
-  return estimateOf(mean(a) - mean(b), Math.sqrt(ofA + ofB), df);
-}
-
 export interface Equivalence {
   p: number;
   /** At 90%, which is the interval that agrees with the test. */

@@ -62,6 +62,8 @@ export const runHeaderSchema = z.object({
   target: targetSchema.optional(),
   /** What to call a run that has no single target. */
   title: z.string().optional(),
+  /** The files that a check was asked about. */
+  files: z.array(z.string()).optional(),
   /** The user's own text, where attempt 0 is an earlier run's attempt. */
   baseline: z.string().optional(),
   task: z.string().optional(),

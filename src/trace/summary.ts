@@ -43,11 +43,16 @@ function marksOf(category: string, attempts: readonly Attempt[]): CategoryRow['m
 }
 
 /** A failure is not fixed merely because nothing ran, or because a syntax error hides it. */
-function couldShowAbsence({ finishedAt, results, categories }: Attempt): boolean {
+export function couldShowAbsence({ finishedAt, results, categories }: Attempt): boolean {
   return (
     finishedAt !== undefined &&
     results.length > 0 &&
     results.every(({ status }) => status !== 'unchecked') &&
     !categories.includes('syntax')
   );
+}
+
+/** What to call a run in a list or a heading. */
+export function titleOf({ header }: Run): string {
+  return header.target?.path ?? header.title ?? header.id;
 }

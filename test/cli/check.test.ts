@@ -38,3 +38,9 @@ it('tells what the working changes introduced', async () => {
   const { json } = await falsepass(root, ['check', '--base', 'HEAD', '--json']);
   expect(json.findings).toMatchObject([{ anchor: 'tests', history: 'introduced' }]);
 });
+
+it('takes its root to mean the whole project, and explains any other folder', async () => {
+  const root = makeProject({ ...noteProject, 'docs/a.md': 'A.' });
+  expect((await falsepass(root, ['check', '.', '--json'])).json.verdict).toBe('unchecked');
+  expect((await falsepass(root, ['check', 'docs'])).stderr).toMatch(/Name files, or none/);
+});

@@ -152,3 +152,10 @@ describe('a saved trace', () => {
     expect(existsSync(join(parent, 'outside.md'))).toBe(false);
   });
 });
+
+it('asks a judge that is named, with no need to name the framing', async () => {
+  const { baseUrl, requests } = await serve({});
+  const args = ['run', 'note.md', '--max-attempts', '0', '--model', 'one', '--judge', 'two'];
+  await falsepass(makeProject(noteProject), [...args, '--base-url', baseUrl]);
+  expect(requests.map(({ model }) => model).sort()).toEqual(['one', 'two']);
+});

@@ -119,6 +119,18 @@ describe('the overview', () => {
     const rates = attempts.map(({ passed }) => `${passed.count}/${passed.of}`);
     expect(rates).toEqual(['0/3', '1/2', '0/1', '1/1']);
   });
+
+  it('counts an attempt once, though another run goes on from it', async () => {
+    const root = emptyProject();
+    storeRun(root, 'first', { attempts: [bothFail, falsePass] });
+    const header = { parent: { id: 'first', attempt: 1 } };
+    storeRun(root, 'second', { attempts: [falsePass, bothFail, bothPass], header });
+    const { critics, categories, attempts } = overviewOf(await runsOf(root));
+
+    expect(critics).toMatchObject([{ falsePasses: { count: 1, of: 3 } }]);
+    expect(categories).toEqual([{ category: 'wrong-value', repeats: 2, attempts: 3, runs: 2 }]);
+    expect(attempts[0].passed.of).toBe(1);
+  });
 });
 
 describe('retention', () => {

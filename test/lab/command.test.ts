@@ -144,7 +144,7 @@ test('formulas, markup and escapes in names stay text', async () => {
     ...design,
     cases,
     models,
-    title: '<img src=x> [a](https://a.example)',
+    title: '<img src=x> [a](https://a.example) @all www.b.example',
   });
   const { env } = await serve(script);
   const exports = ['--csv', 'o.csv', '--reviews-csv', 'v.csv', '--markdown', 'r.md'];
@@ -155,7 +155,7 @@ test('formulas, markup and escapes in names stay text', async () => {
     expect(cells).toEqual(expect.arrayContaining(ids.map((id) => `'${id}`)));
     expect(cells.filter((cell) => /^[=+@-]/.test(cell))).toEqual([]);
   }
-  expect(readFileSync(join(root, 'r.md'), 'utf8')).not.toMatch(/(?<!\\)[<[]/);
+  expect(readFileSync(join(root, 'r.md'), 'utf8')).not.toMatch(/(?<!\\)[<[]|@all|www\.b|:\/\//);
 });
 
 test('a stored experiment of a newer format is refused and left as it is', async () => {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
 import Ajv from 'ajv';
@@ -7,9 +7,13 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { expect, it } from 'vitest';
 import { parseLabelledTrace } from '../../src/history/labelled-trace';
 import { addLabels } from '../../src/history/labels';
+import { continuationOf } from '../../src/history/continuation';
+import { readEntries } from '../../src/lessons/store';
+import { applyPassed } from '../../src/runs/apply';
+import { exportTrace } from '../../src/share/export-trace';
 import { formatNames } from '../../src/share/formats';
 import { falsepass } from '../support/cli';
-import { cycle, noteProject, rightNote } from '../support/cycle';
+import { cycle, noteProject, noteWith, rightNote } from '../support/cycle';
 import { fenced } from '../support/model-server';
 import { makeProject } from '../support/project';
 
@@ -98,4 +102,47 @@ it('never exports a check that could not tell as a clean one', async () => {
   expect(sarif.runs[0].invocations[0].executionSuccessful).toBe(false);
   expect(junit.testsuites.testsuite['@_errors']).toBe('1');
   expect(sarifProblems({ ...sarif, runs: [{}] })).not.toEqual([]);
+});
+
+it("describes the user's file, and not the attempt that a run went on from", async () => {
+  const wrong = { generator: [fenced(noteWith('4 April 2020'))] };
+  const first = await cycle(noteProject, 'note.md', wrong, { bounds: { maxAttempts: 1 } });
+  const { root } = first;
+  const mended = { generator: [fenced(rightNote)] };
+  const second = await cycle(root, 'note.md', mended, continuationOf(first.run, 1));
+  const exportsOf = async () => {
+    const outputs = (['sarif', 'junit'] as const).map((format) => ({
+      format,
+      path: join(root, format),
+    }));
+    await exportTrace({ trace: second.trace, root, outputs });
+    return outputs.map(({ path }) => readFileSync(path, 'utf8'));
+  };
+
+  for (const text of await exportsOf()) {
+    expect(text).toContain('3 March 2021');
+    expect(text).not.toContain('4 April 2020');
+  }
+  expect(await readEntries(root)).not.toContainEqual(
+    expect.objectContaining({ run: second.header.id }),
+  );
+
+  rmSync(first.trace);
+  expect(await exportsOf()).toEqual([
+    expect.stringContaining('"executionSuccessful": false'),
+    expect.stringContaining('errors="1"'),
+  ]);
+
+  await applyPassed(root, second);
+  expect(await exportsOf()).toEqual([
+    expect.stringContaining('"results": []'),
+    expect.not.stringMatching(/<error|<failure/),
+  ]);
+});
+
+it.each(['note.md', 'source.txt'])('never writes an export over %s', async (name) => {
+  const root = makeProject(noteProject);
+  const args = ['check', 'note.md', '--source', 'source.txt', '--markdown', name];
+  expect((await falsepass(root, args)).stderr).toContain(`cannot replace ${name}`);
+  expect(readFileSync(join(root, name), 'utf8')).toBe(noteProject[name]);
 });

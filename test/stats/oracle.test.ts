@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { Estimate } from '../../src/stats/distributions';
 import { holm } from '../../src/stats/holm';
 import { cohenKappa } from '../../src/stats/kappa';
-import { pairedT, tost, welchT } from '../../src/stats/means';
+import { pairedT, tost } from '../../src/stats/means';
 import { randomInterceptModel } from '../../src/stats/mixed-model';
 import { fisherExact, mcnemar, wilson } from '../../src/stats/proportions';
 import { linearRegression, logisticRegression } from '../../src/stats/regression';
@@ -55,7 +55,6 @@ const methods = {
     return { p_two_sided: p, p_greater: pGreater, p_less: pLess, sample_odds_ratio: oddsRatio };
   },
   tost_paired: ({ a, b, margin }) => equivalence(pairedT(minus(a, b)), margin),
-  tost_welch: ({ a, b, margin }) => equivalence(welchT(a, b), margin),
   ols_cr1(input) {
     const fit = linearRegression(observationsOf(input));
     const [coef, se] = [column(fit, 'value'), column(fit, 'se')];

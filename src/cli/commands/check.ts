@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { check, type CheckResult } from '../../runs/check';
@@ -45,8 +46,13 @@ async function checkFiles(files: string[], options: Options): Promise<number> {
     throw new UserError('Name the file to hold against --source.');
   }
   const { project, paths } = await locateFiles(files);
+  const folder = files.find((file) => statSync(file, { throwIfNoEntry: false })?.isDirectory());
+  const isWholeProject = paths.length === 1 && paths[0] === '' && !source;
+  if (folder !== undefined && !isWholeProject) {
+    throw new UserError(`${folder} is a folder. Name files, or none to check the whole project.`);
+  }
   const sources = source?.map((path) => resolve(path));
-  const request = { project, files: paths, sources, base, trusted: true };
+  const request = { project, files: isWholeProject ? [] : paths, sources, base, trusted: true };
   const result = wantsExport(options)
     ? await checkAndExport(request, options)
     : await check(request, interruptSignal());
@@ -61,6 +67,7 @@ async function checkAndExport(request: CheckRequest, flags: ExportFlags): Promis
   const { recordCheck } = await import('../../runs/record-check');
   const { run, trace } = await recordCheck(request, { signal: interruptSignal() });
   await writeExports(request.project.root, trace, flags);
+  await (await import('../tidy-history')).tidyHistory(request.project);
   if (run.end?.stopReason !== 'checked') throw new UserError(run.end?.detail ?? 'Cancelled.');
   const { results = [], findings = [] } = run.attempts[0] ?? {};
   return { verdict: combineResults(results), results, findings, base: run.header.base };

@@ -97,7 +97,9 @@ async function list(words: string[], options: Filter & Output & { limit?: number
   const { json, limit = json ? 0 : defaultLimit } = options;
   const shown = limit === 0 ? runs : runs.slice(0, limit);
   if (json) return printJson({ total: runs.length, runs: shown.map(runAsJson), unreadable });
-  if (runs.length === 0) return print('No runs found.');
+  if (runs.length === 0) {
+    return print(words.length > 0 ? `No run mentions "${words.join(' ')}".` : 'No runs found.');
+  }
   print(...runLines(shown));
   const more = runs.length - shown.length;
   if (more > 0) print(styled('dim', `${plural(more, 'more run')}. --limit 0 lists them all.`));

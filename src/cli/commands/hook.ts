@@ -7,7 +7,7 @@ import { messageOf } from '../../support/errors';
 import { packageFile } from '../../support/package-file';
 import { findProjectRoot } from '../../workspace/project';
 import { interruptSignal } from '../interrupt';
-import { print, printJson, printProgress, styled, type Line } from '../output/print';
+import { print, printJson, printProgress } from '../output/print';
 
 interface Policy {
   verify?: boolean;
@@ -60,6 +60,7 @@ async function serve(policy: Policy): Promise<void> {
 
 async function install(agent: AgentId, options: InstallOptions): Promise<void> {
   const { user, dryRun, verify, strict, launcher = defaultLauncher() } = options;
+  const { diffLine } = await import('../output/diff');
   const { writeTextFile } = await import('../../workspace/edit-file');
   const { planInstallation } = await import('../../agents/hooks/install');
   const change = await planInstallation({
@@ -75,11 +76,6 @@ async function install(agent: AgentId, options: InstallOptions): Promise<void> {
   if (dryRun) return print('Nothing was written.');
   await writeTextFile(change.path, change);
   print(`Merged into ${change.path}. Restart ${hookAgents[agent].name} to load it.`);
-}
-
-function diffLine(line: string): Line {
-  if (line.startsWith('+')) return styled('green', line);
-  return line.startsWith('-') ? styled('red', line) : line;
 }
 
 /** The bare name where the agent will find it too; npm puts folders on the path only for a while. */

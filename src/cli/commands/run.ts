@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { modelFromEnvironment } from '../../models/environment';
-import type { Model } from '../../models/model';
 import { applyPassed } from '../../runs/apply';
 import type { RunRequest } from '../../runs/requests';
 import { startRun } from '../../runs/start-run';
@@ -10,18 +8,15 @@ import { messageOf, UserError } from '../../support/errors';
 import { LineIndex, linesOf, plural, type Span } from '../../support/text';
 import { readOrStartFile } from '../../workspace/edit-file';
 import { collect, locateFiles, wholeNumberFrom } from '../arguments';
+import { modelsOf, type ModelFlags } from '../cycle-models';
 import { concludeRun, watchRun } from '../output/run';
 import { tidyHistory } from '../tidy-history';
 
-interface Options {
+interface Options extends ModelFlags {
   lines?: [first: number, last: number];
   task?: string;
   critique?: string;
   source?: string[];
-  model?: string;
-  criticModel?: string;
-  judge?: string[];
-  baseUrl?: string;
   framing?: string;
   strategy?: string;
   unaided?: boolean;
@@ -44,14 +39,14 @@ export function define(command: Command): void {
     .option('--source <file>', 'a document to hold prose against; repeatable', collect)
     .option('--model <name>', 'the generating model (default: FALSEPASS_MODEL)')
     .option('--critic-model <name>', 'the critic, or "off" (default: the generating model)')
-    .option('--judge <name>', 'another judge for the panel framing; repeatable', collect)
+    .option('--judge <name>', 'another judge, making the framing "panel"; repeatable', collect)
     .option('--base-url <url>', 'the server, or a preset (default: FALSEPASS_BASE_URL)')
-    .option('--framing <name>', 'how the critic is asked')
-    .option('--strategy <name>', 'what a retry is told')
+    .option('--framing <name>', 'how the critic is asked (default: quote, or else fresh-call)')
+    .option('--strategy <name>', 'what a retry is told (default: findings-and-reflections)')
     .option('--unaided', 'let the critic decide when to stop, while the anchors only watch')
     .option('--max-attempts <n>', 'attempts to generate (default: 4)', wholeNumberFrom(0))
-    .option('--max-tokens <n>', 'tokens to spend', wholeNumberFrom(1))
-    .option('--max-seconds <n>', 'time to take', wholeNumberFrom(1))
+    .option('--max-tokens <n>', 'tokens to spend (default: 200000)', wholeNumberFrom(1))
+    .option('--max-seconds <n>', 'time to take (default: 1800)', wholeNumberFrom(1))
     .option('--base <rev>', 'check integrity against this (default: where the branch began)')
     .option('--base-tests', "repair against the base revision's tests")
     .option('--apply', 'write the candidate, if one passes')
@@ -77,23 +72,21 @@ async function run(file: string, options: Options): Promise<void> {
 }
 
 async function requestOf(file: string, options: Options): Promise<RunRequest> {
-  const { task, critique, framing, strategy, base, baseTests, baseUrl, criticModel } = options;
+  const { task, critique, strategy, base, baseTests } = options;
   const { maxAttempts, maxTokens, maxSeconds } = options;
   const { project, paths } = await locateFiles([file]);
   const [path = file] = paths;
   if (task === undefined && !existsSync(join(project.root, path))) {
     throw new UserError(`There is no file ${file}. To have it written, add --task.`);
   }
+  const framing = options.framing ?? project.config.cycle.framing ?? (options.judge && 'panel');
   const { text } = await readOrStartFile(join(project.root, path));
-  const connect = (model?: string): Model => modelFromEnvironment({ model, baseUrl }, process.env);
   return {
     ...{ project, path, text, task, critique, framing, strategy, base, baseTests },
     range: options.lines && spanOfLines(text, options.lines),
     sources: options.source?.map((source) => resolve(source)),
     trusted: true,
-    model: connect(options.model),
-    critic: criticModel === undefined || criticModel === 'off' ? criticModel : connect(criticModel),
-    judges: options.judge?.map(connect),
+    ...modelsOf(options),
     mode: options.unaided ? 'unaided' : 'anchored',
     bounds: { maxAttempts, maxTokens, maxSeconds },
   };

@@ -8,9 +8,11 @@ export function diffLines(before: string, after: string): Line[] {
   if (!patch) return [styled('dim', 'The change is too large to show.'), ''];
   return patch.hunks.flatMap(({ newStart, lines }) => [
     styled('dim', `@@ line ${newStart}`),
-    ...lines.map((line) =>
-      styled(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line),
-    ),
+    ...lines.map(diffLine),
     '',
   ]);
+}
+
+export function diffLine(line: string): Line {
+  return styled(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line);
 }

@@ -1,5 +1,6 @@
 import { clip, oneLine, plural } from '../../support/text';
 import { isError, placeOf, type AnchorResult, type Finding } from '../../trace/findings';
+import type { Headline } from '../../trace/headline';
 import type { SelfVerdict } from '../../trace/reviews';
 import { styled, type Line, type Piece } from './print';
 
@@ -11,7 +12,12 @@ const marks: Record<AnchorResult['status'] | SelfVerdict, Piece> = {
   'left-out': styled('dim', '- left out '),
 };
 
+const tones = { pass: 'green', fail: 'red', caution: 'yellow', running: 'dim' } as const;
 const maxEvidenceCharacters = 600;
+
+export function headlineLines({ tone, sentence, notes }: Headline): Line[] {
+  return [styled(tones[tone], sentence), ...notes];
+}
 
 /** One row of verdicts: who judged, what they said, and why. */
 export function verdictLine(judge: string, verdict: keyof typeof marks, words: string): Line {

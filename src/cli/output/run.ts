@@ -4,14 +4,14 @@ import type { Observer } from '../../runs/requests';
 import { labelOf, listOf, plural } from '../../support/text';
 import type { RunHeader, TraceEvent } from '../../trace/events';
 import { foldRun } from '../../trace/fold';
-import { headlineOf, type Headline, type Offer } from '../../trace/headline';
+import { headlineOf, type Offer } from '../../trace/headline';
 import type { Attempt, Run } from '../../trace/run';
 import { bestAttempt } from '../../trace/summary';
 import { exitStatus } from '../exit-status';
 import { interruptSignal } from '../interrupt';
 import { diffLines } from './diff';
 import { print, printJson, printProgress, styled, type Line } from './print';
-import { findingLines, resultLines, verdictLine } from './results';
+import { findingLines, headlineLines, resultLines, verdictLine } from './results';
 
 /** Shows each attempt as it finishes. With `json` it does so on standard error. */
 export function watchRun(json = false): Observer {
@@ -91,11 +91,6 @@ function runAsJson({ run, trace }: SavedRun): object {
   });
   const applied = run.applied !== undefined;
   return { outcome, stopReason, trace, headline, notes, detail, best, applied, attempts };
-}
-
-function headlineLines({ tone, sentence, notes }: Headline): Line[] {
-  const style = ({ pass: 'green', fail: 'red', caution: 'yellow', running: 'dim' } as const)[tone];
-  return [styled(style, sentence), ...notes];
 }
 
 function endingLines({ run, trace }: SavedRun): Line[] {

@@ -1,6 +1,7 @@
 import type { Critic } from '../../critics/review';
 import { critique } from '../../cycle/critique';
 import { Journal } from '../../cycle/journal';
+import { outcomeOfVerdict } from '../../cycle/stop-rules';
 import type { Message, TraceEvent } from '../../trace/events';
 import { combineResults, type AnchorResult, type Finding } from '../../trace/findings';
 import type { Attempt } from '../../trace/run';
@@ -16,8 +17,6 @@ interface Happenings {
   replyFault?: Finding;
   results?: readonly AnchorResult[];
 }
-
-const outcomes = { pass: 'passed', fail: 'escalated', unchecked: 'unchecked' } as const;
 
 /** Saves a draft as a run of one attempt. The critic is handed none of the anchors' results. */
 export async function recordDraft(
@@ -44,7 +43,7 @@ export async function recordDraft(
   }
   for (const result of results) journal.record({ type: 'anchor-result', attempt, result });
   journal.record({ type: 'attempt-finished', attempt });
-  const outcome = outcomes[replyFault ? 'fail' : combineResults(results)];
+  const outcome = outcomeOfVerdict[replyFault ? 'fail' : combineResults(results)];
   journal.record({ type: 'run-finished', outcome, stopReason: 'checked', best: attempt });
   place.save(footing.trace, events);
   return journal.run.attempts[0] as Attempt;

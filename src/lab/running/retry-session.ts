@@ -5,6 +5,7 @@ import type { Strategy } from '../../cycle/strategies';
 import { chooseLessons } from '../../lessons/choose';
 import { UserError } from '../../support/errors';
 import { hashOf } from '../../support/hash';
+import { allWhenSettled } from '../../support/settle';
 import type { TraceEvent } from '../../trace/events';
 import type { Run } from '../../trace/run';
 import { kindOf, languageOf } from '../../workspace/language';
@@ -16,7 +17,7 @@ import { firstAttempts, type FirstAttempt } from './first-attempts';
 import { footingOf } from './plans';
 import { remembering, verdictOf, withScorers } from './scoring';
 import { stepsOf } from './steps';
-import { allOf, type Workplace } from './workplace';
+import type { Workplace } from './workplace';
 
 /** One model's one go at one case. */
 export interface Session {
@@ -82,7 +83,7 @@ async function branchesOf(
       (design.lessons ? [false, true] : [false]).map((lessons) => armOf(fork, strategy, lessons)),
     );
     const unaided = unaidedOf(fork);
-    await allOf<unknown>([...arms, unaided]);
+    await allWhenSettled<unknown>([...arms, unaided]);
     return { arms: await Promise.all(arms), unaided: await unaided };
   });
 }

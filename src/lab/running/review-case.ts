@@ -1,5 +1,6 @@
 import type { Anchor } from '../../anchors/anchor';
 import type { Framing } from '../../critics/framings';
+import { allWhenSettled } from '../../support/settle';
 import type { Message } from '../../trace/events';
 import { combineResults, panelId, type AnchorResult } from '../../trace/findings';
 import { kindOf } from '../../workspace/language';
@@ -10,7 +11,7 @@ import type { ReviewRow } from '../store/records';
 import { footingOf } from './plans';
 import { recordDraft } from './record-draft';
 import { score, verdictOf, withScorers } from './scoring';
-import { allOf, type Workplace } from './workplace';
+import type { Workplace } from './workplace';
 
 /** Every critic gets the very same text. */
 interface FrozenDraft {
@@ -45,7 +46,7 @@ export async function reviewCase(
       }
     }
   }
-  return allOf(reviews);
+  return allWhenSettled(reviews);
 }
 
 /** Prose is judged on its own, and not by what it keeps of another draft. */

@@ -1,5 +1,6 @@
 import { isError } from '../../trace/findings';
 import type { Attempt } from '../../trace/run';
+import { couldShowAbsence } from '../../trace/summary';
 import type { Step } from '../store/records';
 import { verdictOf } from './scoring';
 
@@ -18,13 +19,7 @@ export function stepsOf(attempts: readonly Attempt[]): Step[] {
       errors: hasDraft ? attempt.fingerprints.length : undefined,
       tokens: attempt.tokens,
       open: open.length,
-      fixed: showsAbsence(attempt) ? gone.length : 0,
+      fixed: couldShowAbsence(attempt) ? gone.length : 0,
     };
   });
-}
-
-/** A finding is not fixed because nothing ran, or because a syntax error hides it. */
-function showsAbsence({ text, results, categories }: Attempt): boolean {
-  const allRan = results.every(({ status }) => status !== 'unchecked');
-  return text !== undefined && allRan && !categories.includes('syntax');
 }

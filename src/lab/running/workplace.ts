@@ -72,9 +72,3 @@ export class Workplace {
     throw error;
   }
 }
-
-/** As `Promise.all`, but nothing is still running when it rejects. */
-export async function allOf<T>(work: readonly Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}

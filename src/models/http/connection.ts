@@ -1,3 +1,4 @@
+import { maxTimerMs } from '../../support/time';
 import type { Reply } from '../../trace/events';
 import type { Endpoint } from '../endpoint';
 import { estimatePrompt, type CallOptions, type ModelRequest } from '../model';
@@ -24,7 +25,6 @@ export interface ConnectionSettings {
 }
 
 const usualPatience: Patience = { textMs: 300_000, silenceMs: 30_000 };
-const longestTimerMs = 2 ** 31 - 1;
 /** Far more than any tokenizer averages, even over indentation. */
 const maxCharactersPerToken = 16;
 const thinkingTokens = 8192;
@@ -46,7 +46,7 @@ export class Connection {
     this.client = new Client(endpoint);
     this.window = new ContextWindow(this.client, model);
     this.dialect = endpoint.preset;
-    const stallMs = Math.min((settings.stallSeconds ?? 0) * 1000, longestTimerMs);
+    const stallMs = Math.min((settings.stallSeconds ?? 0) * 1000, maxTimerMs);
     this.patience = stallMs ? { textMs: stallMs, silenceMs: stallMs } : usualPatience;
   }
 
