@@ -79,6 +79,38 @@ describe.skipIf(lacksBrowser())('the timeline', () => {
     expect(errors).toEqual([]);
   });
 
+  test.each([2, 4, 7])('keeps the cells of %i attempts apart at any width', async (attempts) => {
+    const { page } = await inEditor(showRun(cycle({ attempts })));
+    const spills = (cell) =>
+      cell.firstChild?.getBoundingClientRect().right > cell.getBoundingClientRect().right;
+    const overflowing = await page.evaluate(`
+      Array.from({ length: 72 }, (_, step) => 280 + step * 10).filter((width) => {
+        document.body.style.width = width + 'px';
+        return [...document.querySelectorAll('.grid td')].some(${spills});
+      })`);
+    expect(overflowing).toEqual([]);
+  });
+
+  test('folds the failures of one assertion, and sets backticks as code', async () => {
+    const findings = [
+      { message: '`<b>` is 1', history: 'pre-existing' },
+      { message: 'Fails: not 9', evidence: 'not 9\n\n- 9\n+ 2', line: 20 },
+      { message: 'second input', history: 'pre-existing' },
+    ];
+    const { page, press } = await inEditor(showRun(check({ findings })));
+    expect(await page.locator('code').allInnerTexts()).toEqual(['<b>']);
+    expect(await page.locator('.tag').allInnerTexts()).toEqual(['Introduced', 'Pre-existing']);
+    expect(await page.locator('pre').last().innerText()).toBe('- 9\n+ 2');
+    await page.getByText('1 more at this line').click();
+    expect(await press('Repair: second input')).toEqual({ type: 'repair', attempt: 0, finding: 3 });
+  });
+
+  test('gives no tally while anchors are still running', async () => {
+    const { page } = await inEditor(showRun(check().slice(0, 3), true));
+    await page.getByText('Other anchors are still running').waitFor();
+    expect(await page.locator('.tally').count()).toBe(0);
+  });
+
   test('applies and jumps by keyboard', async () => {
     const { press } = await inEditor(showRun(cycle()));
     expect(await press('Apply attempt 2')).toEqual({ type: 'apply', attempt: 2 });

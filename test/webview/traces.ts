@@ -57,7 +57,11 @@ export function cycle({ attempts = 3, reason = 'The values are sorted correctly.
   ]);
 }
 
-export function check() {
+function failingWith(changes: object[]) {
+  return { ...failing, findings: changes.map((change) => ({ ...wrongValue, ...change })) };
+}
+
+export function check({ findings = [] } = {}) {
   const weakened = {
     ...wrongValue,
     anchor: 'integrity',
@@ -68,6 +72,9 @@ export function check() {
   return trace({ origin: 'check', title: 'Working changes', base: 'main' }, [
     { type: 'attempt-started', attempt: 0 },
     { type: 'anchor-result', attempt: 0, result },
+    ...(findings.length > 0
+      ? [{ type: 'anchor-result', attempt: 0, result: failingWith(findings) }]
+      : []),
     { type: 'attempt-finished', attempt: 0 },
     { type: 'run-finished', outcome: 'escalated', stopReason: 'checked', best: 0 },
   ]);

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { InlineCode } from './inline-code';
 import { LinkButton } from './link-button';
 
 interface VerbatimProps {
@@ -24,7 +25,13 @@ export function Verbatim({ text, lines = 8, prose }: VerbatimProps): VNode {
   const shown = cut && !whole ? `${head} …` : full;
   return (
     <div class="stack tight">
-      {prose ? <p class="prose">{shown}</p> : <pre>{shown}</pre>}
+      {prose ? (
+        <p class="prose">
+          <InlineCode text={shown} />
+        </p>
+      ) : (
+        <pre>{shown}</pre>
+      )}
       {cut && (
         <LinkButton onClick={() => setWhole(!whole)}>{whole ? 'Show less' : 'Show all'}</LinkButton>
       )}

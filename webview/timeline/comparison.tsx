@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { Icon } from '../components/icon';
+import { InlineCode } from '../components/inline-code';
 import { Status, type Look, type Tone } from '../components/status';
 
 export interface Banner {
@@ -26,7 +27,9 @@ export function Comparison({ banner, children, footer }: ComparisonProps): VNode
             {banner.tone === 'fail' && <Icon name="differs" />}
             {banner.title}
           </strong>{' '}
-          <span>{banner.text}</span>
+          <span>
+            <InlineCode text={banner.text} />
+          </span>
         </p>
       )}
       <div class="sides">{children}</div>

@@ -40,7 +40,11 @@ export function RunActions({ offers }: { offers: readonly Offer[] }): VNode {
         offers
           .filter((offer) => offer !== 'apply')
           .map((offer) => (
-            <Button key={offer} onClick={() => act({ type: 'offer', offer })}>
+            <Button
+              key={offer}
+              primary={offer === 'repair-with-base-tests'}
+              onClick={() => act({ type: 'offer', offer })}
+            >
               {offerLabels[offer]}
             </Button>
           ))}

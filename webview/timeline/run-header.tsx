@@ -83,7 +83,7 @@ function caveatsOf({ origin, mode, planted, baseTests }: Header): [string, strin
     [mode === 'unaided', 'Unaided', 'The critic decides when to stop. The anchors only watch.'],
     [origin === 'experiment', 'Experiment', 'This run is one case of a comparison.'],
     [planted, 'Planted fault', 'The fault in the starting text was put there on purpose.'],
-    [baseTests, 'Base tests', 'The base revision’s tests ran in place of the working tree’s.'],
+    [baseTests, 'Base tests', 'The base revision’s tests stand in for the working tree’s.'],
   ];
   return caveats.filter(([applies]) => applies).map(([, name, meaning]) => [name, meaning]);
 }

@@ -1,14 +1,16 @@
 import type { VNode } from 'preact';
 import { listOf } from '../../../src/support/text';
-import { isError, type AnchorResult, type Finding } from '../../../src/trace/findings';
+import type { AnchorResult, Finding } from '../../../src/trace/findings';
 import type { Attempt } from '../../../src/trace/run';
 import { Disclosure } from '../../components/disclosure';
 import { dotted, formatDuration } from '../../components/format';
+import { InlineCode } from '../../components/inline-code';
 import { Limited } from '../../components/limited';
 import { Marked } from '../../components/status';
 import { useTimeline } from '../context';
-import { verdictLooks } from '../looks';
+import { verdictLooks, warningLook } from '../looks';
 import { FindingView } from './finding';
+import { FindingList } from './finding-list';
 
 interface AnchorResultsProps {
   results: readonly AnchorResult[];
@@ -54,17 +56,18 @@ function describeFolded(results: readonly AnchorResult[]): string {
 function ResultView({ result, attempt }: { result: AnchorResult; attempt?: Attempt }): VNode {
   const { origin } = useTimeline().run.header;
   const { anchor, status, summary, findings, command, durationMs } = result;
-  const errorsFirst = findings.toSorted((a, b) => Number(isError(b)) - Number(isError(a)));
+  const isWary = status === 'pass' && findings.length > 0;
   const roomy = origin === 'check';
   const record = dotted(command, durationMs !== undefined && formatDuration(durationMs));
   return (
-    <Marked look={verdictLooks[status]}>
+    <Marked look={isWary ? warningLook : verdictLooks[status]}>
       <p class="prose">
-        <strong>{anchor}</strong> <span class="quiet">{summary}</span>
+        <strong>{anchor}</strong>{' '}
+        <span class="quiet">
+          <InlineCode text={summary} />
+        </span>
       </p>
-      <Limited items={errorsFirst} limit={roomy ? 20 : 3} noun="finding" class="findings stack">
-        {(finding) => <FindingView finding={finding} attempt={attempt} />}
-      </Limited>
+      <FindingList findings={findings} attempt={attempt} limit={roomy ? 20 : 3} />
       <SetAside name="Excused" findings={result.excused} open={false} />
       <SetAside name="Fixed" findings={result.fixed} open={roomy} />
       {command && (

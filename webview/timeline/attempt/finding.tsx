@@ -15,11 +15,14 @@ interface FindingProps {
   setAside?: boolean;
 }
 
+const historyWords = { introduced: 'Introduced', 'pre-existing': 'Pre-existing' };
+
 export function FindingView({ finding, attempt, setAside }: FindingProps): VNode {
   const { run, live, act } = useTimeline();
-  const { category, message, evidence, passage, fix, history, accepted, heldBack } = finding;
+  const { category, message, passage, fix, history, accepted, heldBack } = finding;
   const tone = setAside ? 'quiet' : isError(finding) ? 'fail' : 'caution';
   const place = placeOf(finding, run.header.target?.path);
+  const evidence = history === 'fixed' ? '' : evidenceBeyondMessage(finding);
   const request =
     act && attempt && !run.audit
       ? (type: 'reveal' | 'repair' | 'accept') => () =>
@@ -32,7 +35,7 @@ export function FindingView({ finding, attempt, setAside }: FindingProps): VNode
       <p class="row">
         <strong class={tone}>{labelOf(category)}</strong>
         {!isError(finding) && <Tag tone={tone}>Warning</Tag>}
-        {history && history !== 'fixed' && <Tag>{labelOf(history)}</Tag>}
+        {history && history !== 'fixed' && <Tag>{historyWords[history]}</Tag>}
         {isError(finding) && attempt?.repeatedFingerprints.includes(finding.fingerprint) && (
           <Tag title="An earlier attempt had this very failure">Seen before</Tag>
         )}
@@ -46,9 +49,7 @@ export function FindingView({ finding, attempt, setAside }: FindingProps): VNode
         )}
       </p>
       <Verbatim text={message} lines={4} prose />
-      {evidence && history !== 'fixed' && !message.includes(evidence) && (
-        <Verbatim text={evidence} lines={6} />
-      )}
+      {evidence && <Verbatim text={evidence} lines={6} />}
       {passage && <PassageView passage={passage} stress={fix} />}
       {accepted !== undefined && (
         <p class="prose">
@@ -71,6 +72,14 @@ export function FindingView({ finding, attempt, setAside }: FindingProps): VNode
       )}
     </div>
   );
+}
+
+/** A tool's output often opens with the line that the message already quotes. */
+function evidenceBeyondMessage({ message, evidence = '' }: Finding): string {
+  if (message.includes(evidence)) return '';
+  const [first = ''] = evidence.split('\n', 1);
+  const isQuoted = first.trim() !== '' && message.endsWith(first.trim());
+  return isQuoted ? evidence.slice(first.length).replace(/^\n+/, '') : evidence;
 }
 
 function placeOf({ file, line }: Finding, target?: string): string | undefined {
