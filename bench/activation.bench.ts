@@ -1,12 +1,12 @@
 import { execa } from 'execa';
 import { codeServer, startEditor, type Editor } from '../test/e2e/support/editor';
-import type { Workbench } from '../test/e2e/support/workbench';
+import { activationOf, longestPause, type Activation } from './editor-clock';
 import { fenced, startModelServer } from '../test/support/model-server';
 import { inFolder } from './folder';
 import { median, type Benchmark, type Figure } from './measure';
 
 const limitMs = 50;
-const rounds = 3;
+const rounds = 5;
 const fact = 'The bridge opened on 3 June 1998.';
 /** Plain text, because Markdown would start the editor's own extensions in the same host. */
 const files = {
@@ -15,8 +15,7 @@ const files = {
   'summary.txt': 'The bridge opened on 3 July 1998.\n',
 };
 
-interface Round {
-  activation: number;
+interface Round extends Activation {
   idle: number;
   firstCheck: number;
   firstCycle: number;
@@ -46,7 +45,8 @@ export const benchmark: Benchmark = async () => {
     };
   };
   return [
-    limited('Activation, as the editor reports it', 'activation'),
+    limited('Activation: loading the extension and calling it', 'own'),
+    limited('Activation, with the extensions that start beside it', 'reported'),
     limited('Longest pause of the host: first check against a 680 KB source', 'firstCheck'),
     limited('Longest pause of the host: first cycle, over HTTP', 'firstCycle'),
     { name: 'Longest pause of the host: before activation', value: `${middle('idle')} ms` },
@@ -72,23 +72,8 @@ async function measure(editor: Editor, root: string): Promise<Round> {
     await window.webview.getByRole('button', { name: 'Apply attempt 1' }).waitFor();
     const firstCycle = await longestPause(window);
 
-    await window.command('Developer: Show Running Extensions');
-    const row = window.page.locator('.runtime-extensions-editor .monaco-list-row', {
-      hasText: 'Falsepass',
-    });
-    const activation = numberIn(await row.locator('.activation-time').innerText());
-    return { activation, idle, firstCheck, firstCycle };
+    return { ...(await activationOf(window)), idle, firstCheck, firstCycle };
   } finally {
     await Promise.all([window.close(), close()]);
   }
-}
-
-async function longestPause(window: Workbench): Promise<number> {
-  await window.command('Notifications: Clear All Notifications');
-  await window.command('Report the Longest Pause');
-  return numberIn(await window.notification('Longest pause').innerText());
-}
-
-function numberIn(text: string): number {
-  return Number(/\d+/.exec(text)?.[0]);
 }

@@ -6,10 +6,17 @@ import { dataPath } from '../src/workspace/data-folder';
 import { codeServer, startEditor, type Editor } from '../test/e2e/support/editor';
 import { bothFail, bothPass, falsePass, storeRun } from '../test/history/stored-runs';
 import { falsepass } from '../test/support/cli';
-import { medianMs, timeMs, type Benchmark, type Figure } from './measure';
+import { activationOf, type Activation } from './editor-clock';
+import { median, medianMs, timeMs, type Benchmark, type Figure } from './measure';
 
 const manyRuns = 10_000;
 const limitMs = 1000;
+const rounds = 3;
+
+interface Opening extends Activation {
+  /** From the click to the first rows, in milliseconds. */
+  rows: number;
+}
 
 /** Times the history of 10,000 runs of three attempts each, beside that of a single run. */
 export const benchmark: Benchmark = async () => {
@@ -56,16 +63,22 @@ async function inEditor(small: string, large: string): Promise<Figure[]> {
   }
   const editor = await startEditor();
   try {
-    const one = await openView(editor, small);
-    const many = await openView(editor, large);
+    const one: Opening[] = [];
+    const many: Opening[] = [];
+    while (many.length < rounds) {
+      one.push(await openView(editor, small));
+      many.push(await openView(editor, large));
+    }
     await rm(dataPath(large, 'index.cache'));
     const unindexed = await openView(editor, large);
+    const middle = (openings: Opening[], key: keyof Opening): number =>
+      median(openings.map((opening) => opening[key]));
     return [
-      milliseconds('View, click to first rows: 1 run', one.opening),
-      milliseconds('View, click to first rows: 10,000 runs', many.opening, limitMs),
-      milliseconds('View, click to first rows: 10,000 runs, no index', unindexed.opening, limitMs),
-      milliseconds('Activation, 1 run', one.activation),
-      milliseconds('Activation, 10,000 runs', many.activation, 50),
+      milliseconds('View, click to first rows: 1 run', middle(one, 'rows')),
+      milliseconds('View, click to first rows: 10,000 runs', middle(many, 'rows'), limitMs),
+      milliseconds('View, click to first rows: 10,000 runs, no index', unindexed.rows, limitMs),
+      milliseconds('Activation, 1 run', middle(one, 'own')),
+      milliseconds('Activation, 10,000 runs', middle(many, 'own'), 50),
     ];
   } finally {
     await editor.close();
@@ -82,23 +95,15 @@ const clickToFirstRow = `new Promise((resolve) => {
   look();
 })`;
 
-/** In a new window, where the click also has to activate the extension and start its thread. */
-async function openView(
-  editor: Editor,
-  root: string,
-): Promise<Record<'opening' | 'activation', number>> {
+/** In a new window, where the click also has to load the view's code and start its thread. */
+async function openView(editor: Editor, root: string): Promise<Opening> {
   const window = await editor.openWindow({ open: root });
   const { page } = window;
   try {
     await page.locator('.activitybar a[aria-label^="Falsepass"]').waitFor();
     await page.waitForTimeout(5000);
-    const opening = await page.evaluate<number>(clickToFirstRow);
-    await window.command('Developer: Show Running Extensions');
-    const row = page.locator('.runtime-extensions-editor .monaco-list-row', {
-      hasText: 'Falsepass',
-    });
-    const activation = /\d+/.exec(await row.locator('.activation-time').innerText());
-    return { opening, activation: Number(activation?.[0]) };
+    const rows = await page.evaluate<number>(clickToFirstRow);
+    return { rows, ...(await activationOf(window)) };
   } finally {
     await window.close();
   }

@@ -42,6 +42,26 @@ function reportLongestPause() {
   pauses.enable();
 }
 
+/**
+ * The editor's own stopwatch runs on while other extensions that start at the same moment load.
+ * Its marks around the loading of Falsepass's file, and its time for `activate`, leave them out.
+ */
+async function reportActivation() {
+  const page = await vscode.workspace.openTextDocument(
+    vscode.Uri.parse('perf:Startup Performance'),
+  );
+  const row = page
+    .getText()
+    .split('\n')
+    .find((line) => /^\| \w+\.falsepass /.test(line));
+  const [, id, , loading, calling] = row.split('|').map((cell) => cell.trim());
+  const marks = globalThis.MonacoPerformanceMarks.getMarks();
+  const at = (step) => marks.find(({ name }) => name.endsWith(`/${step}/${id}`)).startTime;
+  const own = at('didLoadExtensionCode') - at('willLoadExtensionCode') + Number(calling);
+  const all = Number(loading) + Number(calling);
+  void vscode.window.showInformationMessage(`Activation: ${Math.round(own)} ms of ${all}`);
+}
+
 /** Calls the tool as a chat agent would, and shows what the agent would read. */
 async function callCheckTool() {
   const { content } = await vscode.lm.invokeTool('falsepass_check', {
@@ -53,6 +73,7 @@ async function callCheckTool() {
 export function activate(context) {
   context.subscriptions.push(
     vscode.commands.registerCommand('standIn.longestPause', reportLongestPause),
+    vscode.commands.registerCommand('standIn.activation', reportActivation),
     vscode.commands.registerCommand('standIn.callCheckTool', callCheckTool),
     vscode.lm.registerLanguageModelChatProvider('stand-in', {
       provideLanguageModelChatInformation: () => [model],
