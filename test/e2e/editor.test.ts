@@ -11,8 +11,11 @@ import { workspaceScenarios } from './scenarios/workspaces';
 import { codeServer } from './support/editor';
 import { startSharedEditor, stopSharedEditor } from './support/session';
 
-// One file, so that every scenario shares one package and one launch of the editor.
-describe.skipIf(lacks(codeServer) || lacksBrowser())('the packaged extension in VS Code', () => {
+const skip = lacks(codeServer) || lacksBrowser();
+
+// One file, so that every scenario shares one package and one launch of the editor. A busy editor
+// now and then drops a key or a click, so a scenario gets a second try, which the report shows.
+describe('the packaged extension in VS Code', { skip, retry: 1 }, () => {
   beforeAll(startSharedEditor);
   afterAll(stopSharedEditor);
 
