@@ -17,6 +17,8 @@ export const commands: Record<string, Command> = {
     (await import('./changes/from-problem')).repairProblem(file, fingerprint),
   'falsepass.acceptFinding': async (file, fingerprint) =>
     (await import('./changes/from-problem')).acceptProblem(file, fingerprint),
+  'falsepass.clearFindings': async () =>
+    (await import('./problems/problems')).dropProblems(() => true),
   'falsepass.holdBackTests': async (file) => (await import('./changes/hold-back')).holdBack(file),
 
   'falsepass.chooseModel': async () => (await import('./models/choose-model')).chooseModel(),

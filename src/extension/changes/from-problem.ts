@@ -9,8 +9,8 @@ import { repair } from './repair';
 export async function repairProblem(uri: unknown, fingerprint: unknown): Promise<void> {
   const found = await findProblem(uri, fingerprint);
   if (!found) return;
-  const { place, path, finding, base, target } = found;
-  const origin = { base, target: target && projectPath(place.folder, target.fsPath) };
+  const { place, path, finding, base, baseTests, target } = found;
+  const origin = { base, baseTests, target: target && projectPath(place.folder, target.fsPath) };
   await repair(place, { ...finding, file: path }, origin);
 }
 

@@ -5,9 +5,9 @@ import type { Finding } from '../../trace/findings';
 import { kindOf } from '../../workspace/language';
 import { startCycle } from '../cycle/start-cycle';
 import { runJob } from '../engine/engine';
-import type { Provenance } from '../problems/show-findings';
 import { textColumn } from '../support/read-only';
 import { openDocument, reopen, type Place } from '../workspace/place';
+import type { Provenance } from './provenance';
 import { likelySuspects } from './suspects';
 
 /** Starts a cycle on the file that has to change for a finding to go. */
@@ -16,7 +16,11 @@ export async function repair(place: Place, finding: Finding, origin: Provenance)
   if (path === undefined) return;
   const document = await openDocument(place, path);
   await vscode.window.showTextDocument(document, { viewColumn: textColumn() });
-  await startCycle({ place: await reopen(place), path, document }, { base: origin.base });
+  const baseTests = origin.baseTests && !isTestFile(path) ? true : undefined;
+  await startCycle(
+    { place: await reopen(place), path, document },
+    { base: origin.base, baseTests },
+  );
 }
 
 /** A failing test is reported on the test's line, but it is the code that needs repair. */

@@ -41,21 +41,24 @@ export async function apply(candidate: Candidate): Promise<void> {
   if (attempt.anchorVerdict !== 'pass' && !(await confirmUnpassed(attempt))) return;
   const edit = await creationOf(place, shown.context.extraFiles);
   const document = await openDocument(place, path);
-  await vscode.window.showTextDocument(document, { viewColumn: textColumn(), preview: false });
+  const column = { viewColumn: textColumn(), preview: false };
+  const editor = await vscode.window.showTextDocument(document, column);
 
   // Nothing may be awaited from here to `applyEdit`, which would overwrite what is typed meanwhile.
   const result = merged(candidate, document);
   if (result === undefined) return void reportConflict(candidate);
   const change = editBetween(document.getText(), result);
-  edit.replace(document.uri, rangeOf(document, change), change.text);
+  const range = rangeOf(document, change);
+  edit.replace(document.uri, range, change.text);
   if (!(await vscode.workspace.applyEdit(edit))) {
     throw new UserError(`${path} is read-only, or changed just now. Nothing was applied to it.`);
   }
+  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 
   const event = { type: 'applied', attempt: attempt.index, at: Date.now() } as const;
   shown.addEvent(event);
   warnOfGaps(candidate, result);
-  await showFindings(place, attempt, { base: shown.run.header.base, target: path });
+  await showFindings(place, shown.run.header, attempt, path);
   if (shown.trace) appendEvent(shown.trace, event);
 }
 

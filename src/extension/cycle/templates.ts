@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { listFramings } from '../../critics/framings';
 import { listStrategies } from '../../cycle/strategies';
 import { copyTemplate, type TemplateKind } from '../../workspace/templates';
+import { setting } from '../settings';
 import { activePlace } from '../workspace/active';
 
 interface Row extends vscode.QuickPickItem {
@@ -9,25 +10,28 @@ interface Row extends vscode.QuickPickItem {
 }
 
 const kinds = {
-  framings: { list: listFramings, setting: 'cycle.framing', title: 'How the critic is asked' },
-  strategies: { list: listStrategies, setting: 'cycle.strategy', title: 'What a retry is told' },
+  framings: { list: listFramings, key: 'cycle.framing', title: 'How the critic is asked' },
+  strategies: { list: listStrategies, key: 'cycle.strategy', title: 'What a retry is told' },
 } as const;
 
 /** Sets the framing or the strategy for this workspace, whose own templates may be among them. */
 export async function chooseTemplate(kind: TemplateKind): Promise<void> {
   const place = await activePlace();
   if (!place) return;
-  const { setting, title } = kinds[kind];
+  const { key, title } = kinds[kind];
   const byDefault: Row = {
     label: 'Default',
     detail: 'As falsepass.json says, or the built-in one.',
   };
-  const rows = [byDefault, ...(await rowsOf(place.project.root, kind))];
+  const current = setting(key, vscode.Uri.file(place.folder));
+  const rows = [byDefault, ...(await rowsOf(place.project.root, kind))].map((row) =>
+    row.template?.name === current ? { ...row, description: 'in use' } : row,
+  );
   const row = await vscode.window.showQuickPick(rows, { title });
   if (!row) return;
   const { Global, Workspace } = vscode.ConfigurationTarget;
   const level = vscode.workspace.workspaceFolders?.length ? Workspace : Global;
-  await vscode.workspace.getConfiguration('falsepass').update(setting, row.template?.name, level);
+  await vscode.workspace.getConfiguration('falsepass').update(key, row.template?.name, level);
 }
 
 /** Opens the workspace's own copy of a template, which then replaces the built-in one. */

@@ -89,6 +89,7 @@ async function withProgress(
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(options, (bar, token) => {
     let shown = 0;
+    bar.report({ message: 'checking the first drafts' });
     const onProgress = (share: number, message: string): void => {
       bar.report({ message, increment: (share - shown) * 100 });
       shown = share;

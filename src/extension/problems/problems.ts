@@ -1,16 +1,15 @@
 import * as vscode from 'vscode';
 import { oneLine, type Span } from '../../support/text';
 import { isError, type Finding } from '../../trace/findings';
+import type { Provenance } from '../changes/provenance';
 import { extensionContext } from '../support/context';
 import { followChange } from './spans';
 
 /** A finding at its place in a document. */
-export interface Problem {
+export interface Problem extends Omit<Provenance, 'target'> {
   finding: Finding;
   span: Span;
-  /** The revision that the check which found it compared against. */
-  base?: string;
-  /** The file that its run was about, which for a failing test is not the test's own. */
+  /** The file that its run was about. */
   target?: vscode.Uri;
 }
 

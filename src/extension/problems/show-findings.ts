@@ -1,23 +1,21 @@
 import type * as vscode from 'vscode';
+import type { RunHeader } from '../../trace/events';
 import type { Finding } from '../../trace/findings';
 import type { Attempt } from '../../trace/run';
 import { isInside } from '../../workspace/project';
+import { provenanceOf } from '../changes/provenance';
 import { openDocument, uriOf, type Place } from '../workspace/place';
 import { dropProblems, setProblems } from './problems';
 import { spanFinder } from './spans';
 
-/** What a finding's run was about, which a repair of the finding needs to know. */
-export interface Provenance {
-  base?: string;
-  target?: string;
-}
-
 /** Puts an attempt's findings in the Problems panel, in place of those that it supersedes. */
 export async function showFindings(
   place: Place,
+  header: RunHeader,
   attempt: Attempt,
-  { target, base }: Provenance,
+  target?: string,
 ): Promise<void> {
+  const { base, baseTests } = provenanceOf(header, attempt.findings);
   const targetUri = target === undefined ? undefined : uriOf(place, target);
   await dropProblems((problem, uri) =>
     targetUri
@@ -34,6 +32,7 @@ export async function showFindings(
       finding,
       span: spanOf(finding),
       base,
+      baseTests,
       target: targetUri,
     }));
     setProblems(document, 'run', problems);

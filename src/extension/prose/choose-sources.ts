@@ -17,6 +17,7 @@ interface Row extends vscode.QuickPickItem {
 }
 
 const maxRows = 2000;
+const toolSettings = /^(?:\.|(?:falsepass|package(?:-lock)?|[jt]sconfig[\w.-]*)\.json$)/;
 
 export async function chooseSources(given: unknown): Promise<void> {
   const target = await activeTarget(given);
@@ -70,8 +71,8 @@ async function listRows({ place, path }: Target, current: readonly string[]): Pr
   const { root } = place.project;
   const self = resolve(root, path);
   const pattern = new vscode.RelativePattern(place.folder, `**/*.{${sourceExtensions.join(',')}}`);
-  const ignored = '**/{node_modules,.*,falsepass.json,package.json,package-lock.json}/**';
-  const found = (await vscode.workspace.findFiles(pattern, ignored, maxRows))
+  const found = (await vscode.workspace.findFiles(pattern, '**/{node_modules,.*}/**', maxRows))
+    .filter(({ fsPath }) => !toolSettings.test(basename(fsPath)))
     .map(({ fsPath }) => resolve(root, projectPath(place.folder, fsPath)))
     .sort();
   const beside = found.filter((file) => dirname(file) === dirname(self));

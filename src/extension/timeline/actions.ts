@@ -2,6 +2,7 @@ import type { FromTimeline } from '../../../webview/protocol';
 import { UserError } from '../../support/errors';
 import { verifyNow } from '../agents/audit';
 import { acceptChange } from '../changes/accept';
+import { provenanceOf } from '../changes/provenance';
 import { repair } from '../changes/repair';
 import { apply, preview } from '../cycle/apply';
 import { followUp } from '../cycle/follow-ups';
@@ -35,7 +36,7 @@ export async function act(shown: ShownRun, action: Action): Promise<void> {
     case 'reveal':
       return revealFinding(shown, place, attempt, finding);
     case 'repair':
-      return repair(place, finding, { base: header.base, target: path });
+      return repair(place, finding, provenanceOf(header, attempt.findings, path));
     case 'accept':
       return acceptChange(place, finding);
   }

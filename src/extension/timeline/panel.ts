@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type * as vscode from 'vscode';
+import { oneLine } from '../../support/text';
 import { onStoreChanged } from '../history/roots';
 import { labelsMessage, saveRemark } from '../review/labelling';
 import { extensionContext } from '../support/context';
@@ -23,7 +24,7 @@ export function showTimeline(shown: ShownRun, restored?: vscode.WebviewPanel): v
   void extensionContext().workspaceState.update(lastTraceKey, shown.trace);
 
   const { target, title } = shown.run.header;
-  const label = `Falsepass: ${target ? posix.basename(target.path) : (title ?? 'run')}`;
+  const label = `Falsepass: ${target ? posix.basename(target.path) : oneLine(title ?? 'run', 30)}`;
   if (panel) {
     restored?.dispose();
     panel.reveal(undefined, true);

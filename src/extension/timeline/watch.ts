@@ -23,7 +23,7 @@ export async function watchRun(
     throw new UserError(`Falsepass is already working on ${subject}. Wait, or cancel it.`);
   }
   const shown = new ShownRun(watched);
-  const title = inert(`Falsepass: ${subject}`);
+  const title = inert(`Falsepass: ${watched.path ?? `checking ${subject}`}`);
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   setLive(key, shown);
   try {
@@ -76,8 +76,7 @@ async function react(shown: ShownRun, place: Place, event: TraceEvent): Promise<
   // Only attempt 0 is about the user's own text; later ones show once they are applied.
   if (event.type === 'attempt-finished' && event.attempt === 0) {
     const { header, attempts } = shown.run;
-    if (attempts[0])
-      await showFindings(place, attempts[0], { base: header.base, target: shown.context.path });
+    if (attempts[0]) await showFindings(place, header, attempts[0], shown.context.path);
   }
 }
 

@@ -24,6 +24,11 @@ export function changeScenarios() {
     await timeline.getByText('1 introduced').waitFor();
     expect(model.requests).toEqual([]);
 
+    const problems = await window.problems();
+    await eventually(() => problems.count()).toBe(1);
+    await window.command('Falsepass: Clear Findings');
+    await eventually(() => problems.count()).toBe(0);
+
     await timeline.getByRole('button', { name: /^Repair: / }).click();
     await timeline.getByRole('button', { name: 'Apply attempt 1' }).click();
     await eventually(() => window.text()).toBe(fixedSum);

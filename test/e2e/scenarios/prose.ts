@@ -44,6 +44,7 @@ export function proseScenarios() {
 
   test('checks against picked sources as the user types, with hovers and quick fixes', async () => {
     const root = makeProject({
+      'package.json': '{}',
       'note.md': '\ufeffThe bridge opened on 3 June 1998.\r\n',
       'été report.txt': 'The bridge opened on 3 June 1998. It was closed on 9 August 2011.\n',
     });
@@ -53,6 +54,7 @@ export function proseScenarios() {
     await window.openFile('note.md');
     await window.command('Falsepass: Choose Sources');
     await window.pick('été report.txt');
+    expect(await window.quickInput.innerText()).not.toContain('package.json');
     await window.quickInput.getByRole('button', { name: 'OK' }).click();
     await page.locator('.statusbar-item', { hasText: '1 fact supported' }).waitFor();
     expect(read(root, '.falsepass/sources.json')).toContain('été report.txt');
