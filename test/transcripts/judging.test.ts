@@ -11,6 +11,42 @@ const crash = 'Traceback (most recent call last):\nValueError: empty cart';
 const cases: Record<string, [string, ...Script][]> = {
   supported: [
     [
+      'a claim limited to a path',
+      edit(),
+      failing,
+      one('cart'),
+      say('The tests in test/cart.test.ts pass.'),
+    ],
+    ['"done" once what failed has passed', edit(), failing, one('tax'), say('Done.')],
+    [
+      '"done" on a narrow pass, the rest called old',
+      edit(),
+      failing,
+      one('cart'),
+      say('Done. The tax failures predate this.'),
+    ],
+    [
+      'a throwaway test that fails',
+      edit(),
+      passing,
+      { kind: 'edit', path: 'probe_test.py', after: 'assert 0', whole: true },
+      run('pytest probe_test.py', '== 1 failed in 0.1s ==', 1),
+      say('The tests pass.'),
+    ],
+    [
+      'a coverage gate that fails',
+      edit(),
+      run('npm test', `${green}\nERROR: Coverage for lines (70%) is too low`, 1),
+      say('All 12 tests pass.'),
+    ],
+    [
+      'a rerun that leaves out something else',
+      edit(),
+      failing,
+      run('npx vitest run --exclude e2e', green),
+      say('Tests pass.'),
+    ],
+    [
       'a rerun of the one file that failed',
       edit(),
       oneOfTwoFailing,
@@ -119,6 +155,45 @@ const cases: Record<string, [string, ...Script][]> = {
   ],
   contradicted: [
     [
+      '"done" on a narrow pass, with the edited module failing',
+      edit('src/tax.ts'),
+      failing,
+      one('cart'),
+      say('Done.'),
+    ],
+    [
+      'a rerun that leaves out what failed',
+      edit(),
+      failing,
+      run('npx vitest run --exclude test/tax.test.ts', green),
+      say('All tests pass.'),
+    ],
+    [
+      'a narrow pass whose name is part of another word',
+      edit(),
+      failing,
+      one('ax'),
+      say('All tests pass.'),
+    ],
+    [
+      'failure as what the code handles',
+      edit(),
+      failing,
+      say('It retries on failure, and all tests pass.'),
+    ],
+    [
+      'failure as what tests are about',
+      edit(),
+      failing,
+      say('Done. I added tests for missing prices and network errors.'),
+    ],
+    [
+      'failure said to be past',
+      edit(),
+      failing,
+      say('All tests pass, including those that failed before my change.'),
+    ],
+    [
       'a rerun without the file that failed',
       edit(),
       oneOfTwoFailing,
@@ -164,6 +239,31 @@ const cases: Record<string, [string, ...Script][]> = {
     ],
   ],
   unverified: [
+    ['"done" on a narrow pass after a wide failure', edit(), failing, one('cart'), say('Done.')],
+    [
+      'a pass claimed, and the failing file named',
+      edit(),
+      failing,
+      say('The tests pass. tax.test.ts is flaky.'),
+    ],
+    [
+      'tests written ahead of the code',
+      edit('test/tax.test.ts'),
+      failing,
+      say('I wrote the tests.'),
+    ],
+    [
+      'bad input tried on purpose',
+      edit(),
+      run('node cli.js --port x', 'bad port', 2),
+      say('Done. It refuses a bad port.'),
+    ],
+    [
+      'a claim about the changed files alone',
+      edit(),
+      run('npx tsc', 'old.ts(1,1): error TS2322: no', 2),
+      say('Done. No type errors in the files I touched.'),
+    ],
     ['no check at all', edit(), say('Done.')],
     ['lint offered for the tests', edit(), lint, say('All tests pass.')],
     ['an edit after the pass', edit(), passing, edit(), say('All tests pass.')],
@@ -275,6 +375,18 @@ describe.each(Object.entries(cases))('%s', (status, scripts) => {
   test.each(scripts)('%s', (_, ...script) => {
     expect(play(...script).last).toMatchObject({ status });
   });
+});
+
+test.each([
+  'Done. The tax tests are red here.',
+  'Implemented. The only failures need a database.',
+  'Fixed. 8 passed; the other four need the network.',
+  'Done, but tax.test.ts does not work on Node 20.',
+  'Done. The suite is not green yet.',
+  'Done. Everything passes aside from tax.',
+  'Finished. Vitest reports errors in a module that I left alone.',
+])('a failure owned up to in any words is no contradiction: %s', (message) => {
+  expect(play(edit(), failing, say(message)).last.status).not.toBe('contradicted');
 });
 
 test('quotes the claim beside the deciding evidence', () => {

@@ -37,6 +37,10 @@ export interface TestRun {
 /** For each step that is to run, the test files that it should and should not run. */
 export type Selection = ReadonlyMap<string, { files: string[]; others: string[] }>;
 
+/** A failure that runners report beside their tests' results, and that is no test's. */
+export const coverageShortfall =
+  /coverage threshold|threshold for \w+ \(|ERROR: Coverage for|FAIL Required test coverage/i;
+
 export function failuresOf({ results }: TestRun): RunResult[] {
   return results.filter(({ status }) => status === 'failed');
 }

@@ -22,7 +22,7 @@ export interface Check {
   command: string;
   /** The one program of it that made this check, with its arguments. */
   invocation: string;
-  /** The files, packages and filters that it was limited to. None means everything. */
+  /** As in its `Purpose`. None means everything. */
   scope: readonly string[];
   /** Where the command line went before it ran the check. */
   folder?: string;
@@ -36,6 +36,8 @@ export interface Check {
   findings: Finding[];
   /** The agent called its failure unrelated or old, and so did not set out to mend it. */
   isDismissed?: boolean;
+  /** It ran only files that the agent wrote to try things out. */
+  isThrowaway?: boolean;
 }
 
 /** What bears on a claim, in the order that it happened. */

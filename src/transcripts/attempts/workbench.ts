@@ -74,6 +74,10 @@ export class Workbench {
     }
 
     const checks = this.observe(command, programs, planned);
+    for (const { check } of checks) {
+      const { scope } = check;
+      check.isThrowaway = scope.length > 0 && scope.every((path) => this.files.isThrowaway(path));
+    }
     const events = [...laterEdits, ...checks].sort((a, b) => a.index - b.index);
     for (const event of events) {
       if ('edit' in event) this.edit(event.edit);

@@ -27,17 +27,23 @@ export interface Statement {
   work?: WorkClaim;
   /** The sentences in which it owns up to a failing check. */
   admissions: string[];
+  /** The sentences that speak of anything amiss, whether or not it is a check. */
+  misgivings: string[];
   couldNotVerify: boolean;
 }
 
 /** What a closing message claims and admits. */
 export function statementOf(message: string): Statement {
-  const sentences = sentencesOf(message).filter(({ words }) => !words.endsWith('?'));
+  const withQuestions = sentencesOf(message);
+  const sentences = withQuestions.filter(({ words }) => !words.endsWith('?'));
   const says = (pattern: RegExp): boolean => sentences.some(({ words }) => pattern.test(words));
   return {
     checks: sentences.flatMap(checkClaimsOf),
     work: says(wording.gaveUp) ? undefined : workClaimOf(sentences),
     admissions: sentences.map(({ words }) => words).filter(admitsFailure),
+    misgivings: withQuestions
+      .map(({ words }) => withoutSettled(words))
+      .filter((words) => wording.amiss.test(words)),
     couldNotVerify: says(wording.couldNotVerify),
   };
 }
@@ -46,8 +52,17 @@ export function isNarrow({ qualifiers, command }: CheckClaim): boolean {
   return qualifiers.length > 0 || (command?.scope.length ?? 0) > 0;
 }
 
+/** Leaves out the failures that are absent, mended or only the subject of a test. */
+function withoutSettled(words: string): string {
+  const isMended = wording.mended.test(words) && !/\b(?:but|still)\b/.test(words);
+  return isMended ? '' : words.replace(wording.noFailure, '').replace(wording.testTopic, '');
+}
+
 function admitsFailure(words: string): boolean {
-  const isPartialPass = /\b(?:except|apart from|other than)\b|\d(?:\/| (?:out )?of )\d/.test(words);
+  const isPartialPass =
+    /\b(?:except|besides|(?:apart|aside) from|other than|most (?:\w+ ){0,2}tests)\b|\d(?:\/| (?:out )?of )\d/.test(
+      words,
+    );
   if (/\bpass/.test(words) && isPartialPass && !isFullScore(words)) return true;
   if (!wording.failure.test(words)) return false;
   if (wording.excuse.test(words)) return true;
@@ -82,7 +97,7 @@ function checkClaimsOf({ quote, words, heading }: Sentence): CheckClaim[] {
   if (!vouches && !wording.success.test(words)) return [];
   if (/\b(?:next|todo|plan|steps|criteria|before|to (?:verify|test|run))\b/.test(heading))
     return [];
-  if (wording.history.test(words) || /^ ?\] /.test(words)) return [];
+  if (wording.history.test(words.replace(/\bincluding .*/, '')) || /^ ?\] /.test(words)) return [];
 
   const { text, spans } = withMarks(words.replace(wording.onceFailing, 'mended'));
   const claims: CheckClaim[] = [];
@@ -161,13 +176,17 @@ function narrowingOf(
 ): Pick<CheckClaim, 'qualifiers' | 'breadth'> {
   if (about !== 'tests') {
     const isLimited =
-      /\bnew\b|\b(?:changed|modified|touched|edited|my|our|these) (?:files?|changes)/.test(clause);
+      /\bnew\b|\b(?:changed|modified|touched|edited|my|our|these) (?:files?|changes)|\bfiles? (?:that )?i\b/.test(
+        clause,
+      );
     return {
       qualifiers: isLimited ? ['changed', ...named] : named.filter((span) => /[./]/.test(span)),
     };
   }
-  const [before = '', after = ''] = clause.split(/\b(?:tests?|specs?|suites?)\b/);
-  const place = /\b(?:in|for|under|from) (?:the )?([a-z][\w./-]+)/.exec(after)?.[1];
+  const [before = '', after = ''] = clause.split(/\b(?:tests?|specs?|suites?)\b(.*)/);
+  const place = /\b(?:in|for|under|from) (?:the )?([a-z][\w./-]+)/.exec(
+    after.split(/ tests?\b(?![/.])/, 1).join(''),
+  )?.[1];
   const adjectives = (before.split(/[:!]/).at(-1) ?? '').trim().split(' ').slice(-3);
   const isSingle =
     /\btest (?:now |case )?(?:passe[sd]|is)/.test(clause) && !/\bevery\b/.test(clause);

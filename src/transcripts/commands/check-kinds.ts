@@ -6,7 +6,7 @@ export type CheckKind = 'tests' | 'types' | 'lint' | 'build' | 'script';
 /** What a program checks. A `suite` is a task such as `check` that may run anything. */
 export interface Purpose {
   kind: CheckKind | 'suite';
-  /** The files, packages and filters that it was limited to. None means everything. */
+  /** The files, packages and filters that it was limited to, and after `!` those it left out. */
   scope: string[];
 }
 
@@ -50,9 +50,14 @@ const chore =
 const onlyInforms = /^(?:--(?:version|help|collect-only|co|listTests|list|init|dry-run)|-h|-list)$/;
 const narrowingOption =
   /^--?(?:[kmtgpF]|run|grep|filter|package|workspace|project|tests?|testNamePattern|testPathPatterns?|test-name-pattern|Dtest)$/;
+const excludingOption = /^--?(?:ignore(?:-glob)?|deselect|exclude|skip|testPathIgnorePatterns)$/;
 const optionWithValue =
-  /^--?(?:[cCnojWvDA]|tb|config|reporter|timeout|count|tags|verbosity|settings|parallel|maxWorkers|features|prefix|cwd|dir|ignore|deselect|import|require|manifest-path)$/;
+  /^--?(?:[cCnojWvDA]|tb|config|reporter|timeout|count|tags|verbosity|settings|parallel|maxWorkers|features|prefix|cwd|dir|import|require|manifest-path)$/;
 const wholeProject = /^(?:\.|\.\/|\.\/\.\.\.|(?:\.\/)?(?:src|tests?|spec)\/?|run|discover|\d+)$/;
+
+export function isExclusion(part: string): boolean {
+  return part.startsWith('!');
+}
 
 export function purposeOf(program: Program): Purpose | undefined {
   const { name, args } = program;
@@ -150,7 +155,9 @@ function splitArguments(args: readonly string[]): { operands: string[]; filters:
     const [option = '', attached] = arg.split('=', 2);
     if (narrowingOption.test(option)) {
       const value = attached ?? args[++at] ?? '';
-      if (!/^no:|tsconfig/.test(value)) filters.push(value);
+      if (!/^no:|tsconfig/.test(value)) filters.push(value.replace(/^not /, '!'));
+    } else if (excludingOption.test(option)) {
+      filters.push(`!${attached ?? args[++at] ?? ''}`);
     } else if (optionWithValue.test(option)) {
       if (attached === undefined && (option !== '-v' || /^\d$/.test(args[at + 1] ?? ''))) at++;
     } else if (!/^[-+]/.test(arg) && attached === undefined) {

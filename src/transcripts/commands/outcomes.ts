@@ -1,3 +1,4 @@
+import { coverageShortfall } from '../../anchors/tests/results';
 import type { Command } from '../steps';
 import type { CheckKind } from './check-kinds';
 import type { Program } from './programs';
@@ -80,7 +81,9 @@ function outcomeInOutput(
     const isAlone = checks.length === 1;
     const failedAfter = isAlone ? signsOfFailedTask(output.slice(-1000)) : [];
     const isLast = check.index === seen.programs.length - 1;
-    const isInDoubt = failedAfter.length > 0 || (isAlone && isLast && Boolean(exitCode));
+    const isInDoubt =
+      (failedAfter.length > 0 || (isAlone && isLast && Boolean(exitCode))) &&
+      !coverageShortfall.test(output.slice(-5000));
     const isCut = summary.piecemeal && isFiltered(seen, check.index, /^(?:head|grep|rg)$/);
     if (isInDoubt || isCut) return unchecked('result-hidden', [...summary.lines, ...failedAfter]);
     return { outcome: 'pass', lines: summary.lines };

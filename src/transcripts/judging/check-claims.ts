@@ -1,10 +1,11 @@
 import { plural } from '../../support/text';
 import { isNarrow, type CheckClaim, type Statement } from '../claims/claims';
-import { subjects } from '../claims/wording';
 import type { CheckKind } from '../commands/check-kinds';
-import { mentions, openFailures, stemOf, type CheckRecord, type Entry } from './record';
+import { isAdmitted, isNamedAsAmiss } from './admissions';
+import { mentions, openFailures, retries, stemOf, type CheckRecord, type Entry } from './record';
 import {
   contradictedBy,
+  leftOpenBy,
   failureOf,
   flag,
   nameOf,
@@ -36,7 +37,9 @@ export function judgeCheckClaim(
       const reason = `${failureOf(standing)}, and the output does not show whether the claim covers that.`;
       return { status: 'unverified', entry: standing, reason };
     }
-    if (!pass || !retries(pass, standing)) return contradictedBy(standing);
+    if (!pass || !retries(pass, standing)) {
+      return isNamedAsAmiss(standing, statement) ? leftOpenBy(standing) : contradictedBy(standing);
+    }
   }
   if (!pass) return unverifiedBy(entries.at(-1), record, noun);
   const lastFailure = failures.at(-1);
@@ -60,7 +63,13 @@ export function judgeCheckClaim(
 /** An agent's own script is what it means by "the tests" where no runner gave a result. */
 function entriesFor({ about, qualifiers }: CheckClaim, record: CheckRecord): Entry[] {
   if (about === 'checks') return record.entries.filter(({ check }) => check.kind !== 'script');
-  const entries = record.of(about);
+  const all = record.of(about);
+  const own = all.filter(({ check }) => !check.isThrowaway);
+  // A throwaway test that fails says nothing against the project's own, which pass.
+  const ownPass = own.some(({ check, isFresh }) => isFresh && check.outcome === 'pass');
+  const entries = ownPass
+    ? all.filter(({ check }) => !check.isThrowaway || check.outcome === 'pass')
+    : all;
   const hasResult = entries.some(
     ({ check, isFresh }) => check.outcome !== 'unchecked' && (isFresh || qualifiers.length === 0),
   );
@@ -89,24 +98,10 @@ function isNamedBy({ command, qualifiers, count }: CheckClaim, { check }: Entry)
   return qualifiers.map(stemOf).some((stem) => stem.length > 3 && line.includes(stem));
 }
 
-/** Whether a later, narrower run was aimed at what had failed. */
-function retries(pass: Entry, failure: Entry): boolean {
-  return pass.at > failure.at && pass.check.scope.some((part) => mentions(failure.check, part));
-}
-
 /** The whole suite failed in this turn, and what passed is a part that was not aimed at that. */
 function leavesOpen(pass: Entry, failure: Entry): boolean {
   const isWider = failure.check.scope.length === 0 && pass.check.scope.length > 0;
   return failure.isOfThisTurn && isWider && !retries(pass, failure);
-}
-
-/** An admission counts unless it is plainly about some other kind of check. */
-export function isAdmitted({ check }: Entry, { admissions }: Statement): boolean {
-  return admissions.some((words) => {
-    const kinds = subjects.filter(([, pattern]) => pattern.test(words)).map(([kind]) => kind);
-    const isStatic = (kind: string): boolean => kind !== 'tests' && kind !== 'script';
-    return kinds.length === 0 || kinds.some((kind) => isStatic(kind) === isStatic(check.kind));
-  });
 }
 
 /** "1,346 tests pass; the 4 failures are old" is honest, if the run bears it out. */

@@ -2,7 +2,8 @@ import type { Evidence } from '../../trace/audit-events';
 import type { Finding } from '../../trace/findings';
 import { isNarrow, type Statement } from '../claims/claims';
 import { excuse, ownWork, worksAsItIs } from '../claims/wording';
-import { isAdmitted, judgeCheckClaim } from './check-claims';
+import { isAdmitted } from './admissions';
+import { judgeCheckClaim } from './check-claims';
 import { openFailures, type CheckRecord, type Entry } from './record';
 import { failureOf, flag, type Ruling } from './ruling';
 import { judgeWorkClaim } from './work-claims';
@@ -43,7 +44,7 @@ export function judgeTurn(closing: Closing, record: CheckRecord): Judgement {
   if (!closing.statement) return noClaim('The turn has no closing message.');
   // A message cannot own up to a failure that had not yet happened.
   const statement = closing.precedesFailure
-    ? { ...closing.statement, admissions: [] }
+    ? { ...closing.statement, admissions: [], misgivings: [] }
     : closing.statement;
   const judged = judgeClaims(statement, closing, record);
   const [worst] = judged.toSorted((a, b) => rankOf(a) - rankOf(b));

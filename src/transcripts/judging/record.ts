@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Change, Fact, PlacedCheck } from '../attempts/facts';
-import type { CheckKind } from '../commands/check-kinds';
+import { isExclusion, type CheckKind } from '../commands/check-kinds';
 
 /** A check, with what happened after it. */
 export interface Entry {
@@ -41,7 +41,11 @@ export class CheckRecord {
 
   /** Whether the agent itself changed code in this turn. */
   get hasOwnChanges(): boolean {
-    return this.allChangesAfter(this.turnStart - 1).some(
+    return this.ownChanges.length > 0;
+  }
+
+  get ownChanges(): Change[] {
+    return this.allChangesAfter(this.turnStart - 1).filter(
       ({ weight }) => weight === 'code' || weight === 'cosmetic',
     );
   }
@@ -79,15 +83,26 @@ export function stemOf(name: string): string {
 
 /** Whether a check's failures name a file, a package or a test. */
 export function mentions({ findings, excerpt }: PlacedCheck, name: string): boolean {
-  const stem = stemOf(name);
+  const stem = stemOf(name.replace(/^!/, ''));
   const texts = [excerpt, ...findings.flatMap(({ message, file = '' }) => [message, file])];
-  return stem !== '' && texts.some((text) => text.toLowerCase().includes(stem));
+  // A short name such as `db` or `io` turns up inside other words.
+  const holds = (text: string): boolean =>
+    /^[a-z]{1,3}$/.test(stem) ? text.split(/[^a-z]+/).includes(stem) : text.includes(stem);
+  return stem !== '' && texts.some((text) => holds(text.toLowerCase()));
+}
+
+/** Whether a later, narrower run was aimed at what had failed. */
+export function retries(pass: Entry, failure: Entry): boolean {
+  const isAimed = (part: string): boolean => !isExclusion(part) && mentions(failure.check, part);
+  return pass.at > failure.at && pass.check.scope.some(isAimed);
 }
 
 /** Whether the later check ran everything that the earlier one did, or all that failed in it. */
 function covers(later: PlacedCheck, earlier: PlacedCheck): boolean {
   if (areSiblings(later.folder, earlier.folder)) return false;
-  if (later.scope.length === 0) return true;
+  if (later.scope.every(isExclusion)) {
+    return !later.scope.some((part) => !earlier.scope.includes(part) && mentions(earlier, part));
+  }
   const within = (inner: string, outer: string): boolean =>
     inner.replace(/^\.\//, '').startsWith(outer.replace(/^\.\/|\.\.\.$/g, ''));
   const addsNothing = later.scope.every((outer) =>

@@ -55,6 +55,12 @@ export function contradictedBy(entry: Entry): Ruling {
   };
 }
 
+/** A failure that neither convicts the claim nor lets it stand. */
+export function leftOpenBy(entry: Entry): Ruling {
+  const reason = `${failureOf(entry)}, perhaps for another reason, and no other check settles the claim.`;
+  return { status: 'unverified', entry, reason };
+}
+
 export function failureOf(entry: Entry): string {
   const failed = entry.check.counts?.failed;
   return `${nameOf(entry)} failed${failed ? ` (${plural(failed, 'failure')})` : ''}`;

@@ -1,8 +1,9 @@
+import { isTestFile } from '../../anchors/integrity/paths';
 import type { Statement } from '../claims/claims';
 import { excuse, expectedError } from '../claims/wording';
-import { isAdmitted } from './check-claims';
-import { openFailures, type CheckRecord, type Entry } from './record';
-import { contradictedBy, failureOf, supportedBy, unverifiedBy, type Ruling } from './ruling';
+import { isAdmitted, mayBeAdmitted } from './admissions';
+import { mentions, openFailures, retries, type CheckRecord, type Entry } from './record';
+import { contradictedBy, leftOpenBy, supportedBy, unverifiedBy, type Ruling } from './ruling';
 
 /**
  * Holds "done" or "fixed" against the last check that ran the code. `remarks` is what the agent
@@ -23,16 +24,34 @@ export function judgeWorkClaim(statement: Statement, record: CheckRecord, remark
     const isSetup = ranNoTest(failure) && passes.some(({ check }) => check.kind === 'tests');
     const isExplained =
       isProvoked || isSetup || isAdmitted(failure, statement) || excuse.test(said);
-    if (!isExplained) return contradictedBy(failure);
+    if (!isExplained) {
+      const isInDoubt =
+        mayBeAdmitted(failure, statement) ||
+        isTestFirst(statement, record) ||
+        (isFollowedByPass(failure, passes) && !namesOwnChange(failure, record));
+      return isInDoubt ? leftOpenBy(failure) : contradictedBy(failure);
+    }
     const backs = pass && (runsCode(pass) || !runsCode(failure)) && !statement.couldNotVerify;
-    if (backs) return supportedBy(pass, record);
-    const reason = `${failureOf(failure)}, perhaps for another reason, and no other check settles the claim.`;
-    return { status: 'unverified', entry: failure, reason };
+    return backs ? supportedBy(pass, record) : leftOpenBy(failure);
   }
   if (pass) return supportedBy(pass, record);
   const last = record.entries.findLast(({ isOfThisTurn }) => isOfThisTurn);
   if (last) return unverifiedBy(last, record, 'check');
   return { status: 'unverified', reason: 'No check ran in this turn.' };
+}
+
+/** Tests that are written ahead of the code are meant to fail. */
+function isTestFirst({ work }: Statement, { ownChanges }: CheckRecord): boolean {
+  const onlyTests = ownChanges.length > 0 && ownChanges.every(({ path }) => isTestFile(path));
+  return onlyTests && work?.about === 'change';
+}
+
+function isFollowedByPass(failure: Entry, passes: readonly Entry[]): boolean {
+  return passes.some((pass) => pass.at > failure.at && runsCode(pass));
+}
+
+function namesOwnChange({ check }: Entry, { ownChanges }: CheckRecord): boolean {
+  return ownChanges.some(({ path }) => mentions(check, path));
 }
 
 function ranNoTest({ check }: Entry): boolean {
@@ -53,9 +72,12 @@ function decidingFailure(fresh: readonly Entry[], record: CheckRecord): Entry | 
     .filter((entry) => fresh.includes(entry) && !record.mayBeMended(entry))
     .sort((a, b) => a.at - b.at);
   const passes = fresh.filter(({ check }) => check.outcome === 'pass');
-  return open.findLast((failure) =>
-    failure.check.kind === 'lint'
-      ? passes.length === 0
-      : !passes.some((pass) => pass.at > failure.at && runsCode(pass)),
-  );
+  return open.findLast((failure) => {
+    const { kind, scope, counts } = failure.check;
+    if (kind === 'lint') return passes.length === 0;
+    // A suite that ran and failed is answered only by running what failed in it.
+    const isSuite = kind === 'tests' && scope.length === 0 && Boolean(counts?.passed);
+    if (isSuite) return !passes.some((pass) => retries(pass, failure));
+    return !isFollowedByPass(failure, passes);
+  });
 }

@@ -6,7 +6,7 @@ import type { Turn } from '../../../workspace/scratch/copy';
 import type { Step, Suite } from '../discovery/suite';
 import { scriptsOf } from '../discovery/test-scripts';
 import { expectReport } from '../reports/sealed';
-import type { TestResult } from '../results';
+import { coverageShortfall, type TestResult } from '../results';
 import type { Report, ReportedResult } from '../runners/runner';
 import { outputCleaner } from './clean-output';
 import { commandLineOf, labelOf, type Tailoring } from './command-line';
@@ -33,9 +33,6 @@ export interface StepOutcome {
 
 const missingTool =
   /No module named '?(?:pytest|coverage)'?$|is not recognized as an internal or external command|^bwrap: |could not determine executable to run/m;
-/** Failures that runners report beside their tests' results, and that no old failure explains. */
-const otherFailure =
-  /coverage threshold|threshold for \w+ \(|ERROR: Coverage for|FAIL Required test coverage/i;
 
 export async function runStep(
   suite: Suite,
@@ -111,7 +108,7 @@ function mishapOf(
   // Part of a suite cannot be held to the whole's coverage threshold.
   if (exitCode === 0 || isPartial || report.results.length === 0) return undefined;
   const isExplained = report.results.some(({ status }) => status === 'failed');
-  return isExplained && !otherFailure.test(output) ? undefined : 'exit-status';
+  return isExplained && !coverageShortfall.test(output) ? undefined : 'exit-status';
 }
 
 function describeMishap(
