@@ -50,6 +50,20 @@ describe.each([
     expect(text.slice(finding.start, finding.end)).toBe('missing');
   });
 
+  test.runIf(scratch.scratch)(
+    'rechecks importers when a first change alters only an inferred type',
+    async () => {
+      const inferred = (value: string) => `export const price = (count: number) => ${value};\n`;
+      const files = { 'price.ts': inferred('count'), 'cart.ts': cartFrom('./price') };
+      const check = await openTypes(typedProject(files, compiler, warm), {
+        targets: ['price.ts'],
+        ...scratch,
+      });
+      const { findings } = await check({ 'price.ts': inferred('`${count}`') });
+      expect(brief(findings)).toEqual(['cart.ts:2 type-mismatch introduced']);
+    },
+  );
+
   test('builds references, and writes nothing into the project', async () => {
     const built = { composite: true, outDir: 'dist', rootDir: 'src' };
     const buildInfo = { tsBuildInfoFile: '../node_modules/.tmp/app.tsbuildinfo' };

@@ -12,6 +12,7 @@ import {
 import { withoutRoot } from '../tsc-output';
 import { createHost, type Api, type Host } from './compiler-host';
 import { Lookups } from './lookups';
+import { recordEarlierSignatures } from './signatures';
 import type { VirtualFiles } from './virtual-files';
 
 type Builder = TypeScript.EmitAndSemanticDiagnosticsBuilderProgram;
@@ -65,6 +66,7 @@ export class WarmProject {
     // Assigned in place, because the options carry a hidden link to their file.
     const options = Object.assign(config.options, overrides);
     const memory = this.recall(JSON.stringify([options, config.projectReferences]));
+    const earlier = memory.builder?.getProgram();
     const builder = this.ts.createEmitAndSemanticDiagnosticsBuilderProgram(
       config.fileNames,
       options,
@@ -74,6 +76,7 @@ export class WarmProject {
       config.projectReferences,
     );
     memory.builder = builder;
+    if (earlier) recordEarlierSignatures(this.ts, memory.host, earlier, builder);
 
     const blockers = blockersOf(builder);
     const found = [...(blockers.length > 0 ? blockers : builder.getSemanticDiagnostics())];
