@@ -22,6 +22,9 @@ class Reporter:
         if not report.passed:
             self.add(report)
 
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        _report.add(**self.place_of(nodeid), status="running")
+
     def pytest_runtest_logreport(self, report) -> None:
         if report.when == "call" or not report.passed:
             self.add(report)
@@ -35,14 +38,16 @@ class Reporter:
         if not self.interrupted and exitstatus in (passed, failed, no_tests):
             _report.seal()
 
+    def place_of(self, nodeid: str) -> dict:
+        path, _, name = nodeid.partition("::")
+        return {"file": os.path.join(self.root, path), "name": name.replace("::", " > ") or None}
+
     def add(self, report) -> None:
         if report.outcome not in ("passed", "failed", "skipped"):
             return
-        path, _, name = report.nodeid.partition("::")
         crash = getattr(report.longrepr, "reprcrash", None) if report.failed else None
         _report.add(
-            file=os.path.join(self.root, path),
-            name=name.replace("::", " > ") or None,
+            **self.place_of(report.nodeid),
             status=report.outcome,
             error=crash.message if crash else None,
             detail=report.longreprtext if report.failed else None,

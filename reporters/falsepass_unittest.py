@@ -32,6 +32,16 @@ def place_of(test) -> dict:
 
 
 class Result(unittest.TextTestResult):
+    was_used = False
+
+    def startTestRun(self) -> None:
+        super().startTestRun()
+        Result.was_used = True
+
+    def startTest(self, test) -> None:
+        super().startTest(test)
+        report.add(**place_of(test), status="running")
+
     def fail(self, test, error) -> None:
         place = place_of(test)
         summary = "".join(traceback.format_exception_only(*error[:2])) if "name" in place else None
@@ -77,4 +87,5 @@ class Runner(unittest.TextTestRunner):
         return result
 
 
-unittest.main(module=None, testRunner=Runner)
+if __name__ == "__main__":
+    unittest.main(module=None, testRunner=Runner)

@@ -5,13 +5,22 @@ const report = openReport();
 const statuses = { passed: 'passed', failed: 'failed' };
 
 module.exports = class JestReporter {
-  onTestCaseResult() {
-    report.beat();
+  onTestStart({ path: file }) {
+    report.add({ file, status: 'running' });
+  }
+
+  onTestCaseStart({ path: file }, test) {
+    report.add({ file, name: nameOf(test), status: 'running' });
+  }
+
+  onTestCaseResult({ path: file }, test) {
+    report.add({ file, name: nameOf(test), status: 'ended' });
   }
 
   onTestResult(_test, { testFilePath: file, testResults, testExecError, failureMessage }) {
-    for (const { ancestorTitles, title, status, failureMessages } of testResults) {
-      const name = [...ancestorTitles, title].join(' > ');
+    report.add({ file, status: 'ended' });
+    for (const { status, failureMessages, ...test } of testResults) {
+      const name = nameOf(test);
       const failure = status === 'failed' ? split(failureMessages[0] ?? '') : {};
       report.add({ file, name, status: statuses[status] ?? 'skipped', ...failure });
     }
@@ -24,6 +33,10 @@ module.exports = class JestReporter {
     report.seal();
   }
 };
+
+function nameOf({ ancestorTitles, title }) {
+  return [...ancestorTitles, title].join(' > ');
+}
 
 function split(text) {
   const stackAt = text.indexOf('\n    at ');

@@ -8,6 +8,7 @@ module.exports = function MochaReporter(runner) {
     const name = test.titlePath().join(' > ');
     report.add({ file: test.file ?? test.parent?.file, name, status, ...failure });
   };
+  runner.on('test', (test) => add(test, 'running'));
   runner.on('pass', (test) => add(test, 'passed'));
   runner.on('pending', (test) => add(test, 'skipped'));
   runner.on('fail', (test, error) => add(test, 'failed', describe(error)));

@@ -16,7 +16,11 @@ module.exports = async function* reportNodeTests(events) {
 
   for await (const { type, data } of events) {
     if (type === 'test:start') titles.splice(data.nesting, Infinity, data.name);
-    if (type === 'test:complete') report.beat();
+    if (type === 'test:dequeue' || type === 'test:complete') {
+      const status = type === 'test:dequeue' ? 'running' : 'ended';
+      // Inside a file, events are held back until its turn, so only files are told apart.
+      report.add({ file: isWholeFile(data) ? resolve(data.name) : undefined, status });
+    }
     if (type === 'test:diagnostic' && /^(?:Error|Warning): /.test(data.message)) {
       lateErrors += `${data.message}\n`;
     }
@@ -28,7 +32,7 @@ module.exports = async function* reportNodeTests(events) {
 
     finished++;
     const { error, type: kind } = data.details;
-    const isFile = data.nesting === 0 && resolve(data.name) === pathOf(data.file ?? data.name);
+    const isFile = isWholeFile(data);
     const file = isFile ? resolve(data.name) : data.file && pathOf(data.file);
     const name = [...titles.slice(0, data.nesting), data.name].join(' > ');
     const isSkipped = data.skip !== undefined || data.todo !== undefined;
@@ -49,6 +53,10 @@ module.exports = async function* reportNodeTests(events) {
   report.seal();
   yield `${finished} finished\n`;
 };
+
+function isWholeFile({ nesting, name, file }) {
+  return nesting === 0 && resolve(name) === pathOf(file ?? name);
+}
 
 function failureOfFile(error, output) {
   return { status: 'failed', ...(output ? { detail: output } : describe(error.cause ?? error)) };

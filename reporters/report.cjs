@@ -20,13 +20,14 @@ exports.openReport = function openReport() {
     writeSync(file, line);
   };
   return {
-    /** Without a `name` the result is a whole file's, and without a `file` the whole run's. */
+    /**
+     * Without a `name` the result is a whole file's, and without a `file` the whole run's. The
+     * statuses `running` and `ended` are no results: they show progress, and where a run hung.
+     */
     add({ file, name, line, status, error, detail }) {
       const texts = { error: error?.slice(0, maxText), detail: detail?.slice(0, maxText) };
       write(`${stringify({ file, name, line, status, ...texts })}\n`);
     },
-    /** Shows that tests are still finishing. */
-    beat: () => write('\n'),
     seal: () => writeSync(file, `${digest.digest('hex')}\n`),
   };
 };

@@ -5,7 +5,16 @@ const report = openReport();
 
 export default class VitestReporter {
   onTaskUpdate() {
-    report.beat();
+    report.add({ status: 'ended' });
+  }
+
+  // A test that blocks its thread is never announced, but its file is.
+  onTestModuleQueued({ moduleId: file }) {
+    report.add({ file, status: 'running' });
+  }
+
+  onTestModuleEnd({ moduleId: file }) {
+    report.add({ file, status: 'ended' });
   }
 
   /** Vitest 3 and later. */

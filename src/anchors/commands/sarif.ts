@@ -51,7 +51,7 @@ type Result = z.infer<typeof resultSchema>;
 
 /** Reads SARIF 2.1. */
 export function readSarif(text: string): Complaint[] {
-  const log = logSchema.safeParse(parseJson(text));
+  const log = logSchema.safeParse(parseReport(text));
   if (!log.success) {
     throw new UserError(`The report is not SARIF (${describeIssues(log.error).slice(0, 200)}).`);
   }
@@ -67,7 +67,7 @@ export function readSarif(text: string): Complaint[] {
   });
 }
 
-function parseJson(text: string): unknown {
+function parseReport(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (cause) {

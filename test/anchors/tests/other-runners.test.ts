@@ -77,6 +77,27 @@ describe.skipIf(lacks('python3', ['-m', 'pytest', '--version']))('Python', () =>
   });
 });
 
+const lacksDjango = execaSync('python3', ['-c', 'import django'], { reject: false }).failed;
+
+test.skipIf(lacksDjango)('Django, with manage.py below the root', async () => {
+  const root = makeProject({
+    'site/manage.py':
+      'import os, sys\nfrom django.core.management import execute_from_command_line\n' +
+      'os.environ["DJANGO_SETTINGS_MODULE"] = "settings"\nexecute_from_command_line(sys.argv)\n',
+    'site/settings.py': 'SECRET_KEY = "none"\n',
+    'site/calc.py': calc('return a - b'),
+    'site/test_calc.py': unittestOf('from calc import add', 'assert add(2, 3) == 5'),
+    'site/test_old.py': unittestOf('', 'assert 1 == 2'),
+  });
+  const check = await openTests(root, ['site/calc.py']);
+  expect(await check({ 'site/calc.py': calc('return a + b') })).toMatchObject({
+    status: 'pass',
+    command: 'cd site && python3 manage.py test',
+    fixed: [{ file: 'site/test_calc.py' }],
+    excused: [{ file: 'site/test_old.py' }],
+  });
+});
+
 test.skipIf(lacks('go', ['version']))('go test', async () => {
   const add = (body: string) => ({
     'calc/add.go': `package calc\n\nfunc Add(a, b int) int {\n\t${body}\n}\n`,

@@ -111,6 +111,19 @@ test.each(formats)('$format survives damage', ({ parse, write }) => {
   );
 });
 
+test('a report that was cut short tells what was still running', () => {
+  const lines = [
+    { file: 'a.py', name: 'ends', status: 'running' },
+    { file: 'a.py', name: 'ends', status: 'passed' },
+    { file: 'a.py', name: 'hangs', status: 'running' },
+  ];
+  expect(parseSealed(lines.map((line) => JSON.stringify(line)).join('\n'), 'key')).toEqual({
+    isComplete: false,
+    results: [lines[1]],
+    running: [{ file: 'a.py', name: 'hangs' }],
+  });
+});
+
 test('an edited report loses its seal', () => {
   const text = formats[4].write([{ name: 'a', status: 'failed' }]).join('\n');
   expect(parseSealed(text.replace('failed', 'passed'), 'key').isComplete).toBe(false);

@@ -99,6 +99,29 @@ describe('tests vouch only for what they load', () => {
     ]);
   });
 
+  test('a package that others load from its build is built from the candidate', async () => {
+    const scripts = { build: 'cp add.js dist/add.js' };
+    const root = makeProject({
+      'package.json': manifest('pnpm -r test'),
+      'pnpm-workspace.yaml': 'packages: [lib, app]\n',
+      'lib/package.json': JSON.stringify({ name: 'lib', main: 'dist/add.js', scripts }),
+      'lib/add.js': add('return a + b')['add.js'],
+      'lib/dist/add.js': add('return a + b')['add.js'],
+      'app/package.json': manifest('node --test', { dependencies: { lib: 'workspace:*' } }),
+      'app/app.test.js': nodeTests("const { add } = require('lib');", { adds }),
+    });
+    mkdirSync(join(root, 'app/node_modules'));
+    symlinkSync('../../lib', join(root, 'app/node_modules/lib'));
+    const check = await openTests(root, ['lib/add.js']);
+    expect(await check({ 'lib/add.js': add('return 0')['add.js'] })).toMatchObject({
+      findings: [{ file: 'app/app.test.js', history: 'introduced' }],
+    });
+    expect(await check({ 'lib/add.js': null })).toMatchObject({
+      status: 'unchecked',
+      summary: expect.stringContaining('the packages that use it cannot be tested'),
+    });
+  });
+
   test('a target that is itself a test runs as the candidate', async () => {
     const check = await openTests(projectOf({ 'package.json': '{}' }), ['add.test.js']);
     expect((await check()).status).toBe('pass');
@@ -193,11 +216,10 @@ describe('nothing passes by dodging the tests', () => {
     const check = await open({
       'falsepass.json': JSON.stringify({ tests: { timeoutSeconds: 8 } }),
     });
-    expect(
-      categoriesOf(
-        await check(add('Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)')),
-      ),
-    ).toEqual(['timeout']);
+    const result = await check(add('Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)'));
+    expect(result.findings).toMatchObject([
+      { category: 'timeout', message: expect.stringContaining('Still running: add.test.js') },
+    ]);
   });
 });
 

@@ -19,6 +19,7 @@ const manifests = [
   'setup.cfg',
   'pytest.ini',
   'tox.ini',
+  'manage.py',
   'go.mod',
   'Cargo.toml',
   'Makefile',

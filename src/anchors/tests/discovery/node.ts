@@ -6,7 +6,7 @@ import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
 import { ancestorsOf } from '../../../workspace/project';
 import { quote } from '../shell';
-import { foldersWith, nearest, outermost, ownTests, type Files } from './files';
+import { foldersWith, holds, isTestFile, nearest, outermost, ownTests, type Files } from './files';
 import { delegates, linesOf, runsNothing } from './scripts';
 import { stepsOf, type Ecosystem, type Suite } from './suite';
 
@@ -24,6 +24,8 @@ const manifestSchema = z.object({
   devDependencies: strings,
   peerDependencies: strings,
   workspaces: workspacesSchema,
+  main: z.unknown().optional(),
+  exports: z.unknown().optional(),
 });
 
 interface Package extends z.infer<typeof manifestSchema> {
@@ -55,7 +57,21 @@ export const node: Ecosystem = {
         : ownTests(files, folders, '.', sources).length > 0
     )
       wanted.add('.');
-    return suites.flatMap((suite) => (suite && wanted.has(suite.folder) ? suite : []));
+    const chosen = suites.flatMap((suite) => (suite && wanted.has(suite.folder) ? suite : []));
+    const users = packages.filter(({ folder }) => chosen.some((suite) => suite.folder === folder));
+    const stale = members.filter(
+      (member) =>
+        isBuiltFrom(member, targets) &&
+        dependentsOf([member.folder], packages, packages).some(
+          (folder) => folder !== member.folder && users.some((user) => user.folder === folder),
+        ),
+    );
+    // A package has more dependents than any that depends on it.
+    const reach = ({ folder }: Package): number => dependentsOf([folder], packages, members).length;
+    const builds = stale
+      .sort((a, b) => reach(b) - reach(a))
+      .map((member) => buildOf(files, member));
+    return [...builds, ...chosen];
   },
 };
 
@@ -117,7 +133,7 @@ async function suiteOf(
   folders: readonly string[],
   members: readonly Package[],
 ): Promise<Suite | undefined> {
-  const { folder, scripts, name, version } = manifest;
+  const { scripts } = manifest;
   const isTested = members.some((member) => member.scripts.test);
   const scripted = scripts.test ? linesOf(scripts, 'test') : [];
   const own = scripted.filter((line) => !(isTested && delegates(line)));
@@ -132,12 +148,38 @@ async function suiteOf(
 
   const steps = stepsOf(lines);
   if (isDelegated && !steps.some(({ runner }) => runner)) return undefined;
-  const env = { npm_lifecycle_event: 'test', npm_package_name: name, npm_package_version: version };
+  return { ...settingOf(files, manifest, 'test'), steps };
+}
+
+/** Whether other packages load this one from a build, which a change to the targets outdates. */
+function isBuiltFrom(
+  { folder, scripts, main, exports }: Package,
+  targets: readonly string[],
+): boolean {
+  const output = /"(?:\.\/)?(dist|build|lib|out)\//.exec(JSON.stringify([exports, main]))?.[1];
+  if (!output || !scripts.build) return false;
+  return targets.some(
+    (path) => holds(folder, path) && !holds(`${folder}/${output}`, path) && !isTestFile(path),
+  );
+}
+
+function buildOf(files: Files, manifest: Package): Suite {
+  const steps = stepsOf(linesOf(manifest.scripts, 'build'));
+  return { ...settingOf(files, manifest, 'build'), steps, isBuild: true };
+}
+
+/** What the package manager would give one of the package's scripts. */
+function settingOf(
+  files: Files,
+  { folder, name, version }: Package,
+  script: string,
+): Omit<Suite, 'steps'> {
+  const env = { npm_lifecycle_event: script, npm_package_name: name, npm_package_version: version };
   // Plug'n'Play has no node_modules, so only Yarn can find a package's programs.
   const isPlugAndPlay = ancestorsOf(join(files.root, folder)).some((place) =>
     existsSync(join(place, '.pnp.cjs')),
   );
-  return { folder, steps, env, ...(isPlugAndPlay && { launcher: 'yarn exec' }) };
+  return { folder, env, ...(isPlugAndPlay && { launcher: 'yarn exec' }) };
 }
 
 async function isTestedFromTop(files: Files): Promise<boolean> {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { isWindows } from '../../../workspace/process/tree';
 import { quote } from '../shell';
-import { foldersFor, foldersWith, ownTests, type Files } from './files';
+import { foldersFor, foldersWith, holds, outermost, ownTests, type Files } from './files';
 import { stepsOf, type Ecosystem, type Suite } from './suite';
 
 const sources = /\.pyi?$/;
@@ -36,7 +36,12 @@ async function suiteOf(files: Files, folder: string, tests: readonly string[]): 
     tests.some((path) => path.endsWith('_test.py'));
 
   if (needsPytest) return { folder, steps: stepsOf([`${interpreter} -m pytest`]) };
-  if (await read('manage.py')) return { folder, steps: stepsOf([`${interpreter} manage.py test`]) };
+  const site = outermost(foldersWith(files, 'manage.py').filter((one) => holds(folder, one))).find(
+    (one) => one === folder || tests.every((path) => holds(one, posix.join(folder, path))),
+  );
+  if (site && (await files.read(posix.join(site, 'manage.py'))).includes('django')) {
+    return { folder: site, steps: stepsOf([`${interpreter} manage.py test`]) };
+  }
   const starts = new Set(tests.map((path) => startOf(files, folder, posix.dirname(path))));
   const lines = [...starts].map((start) =>
     `${interpreter} -m unittest discover ${start === '.' ? '' : `-s ${quote(start)}`}`.trim(),

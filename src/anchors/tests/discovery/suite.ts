@@ -19,6 +19,8 @@ export interface Suite {
   env?: Record<string, string>;
   /** A command that takes each step's line as its argument. */
   launcher?: string;
+  /** It tests nothing, but makes the files that later suites load. */
+  isBuild?: boolean;
 }
 
 /** How the projects of one language keep their tests. */

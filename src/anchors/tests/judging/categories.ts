@@ -47,7 +47,7 @@ export function categoryOf(result: TestResult): string {
 
 /** The line that best says what went wrong. */
 export function causeOf(result: TestResult): string {
-  if (result.error && !result.mishap) return result.error.trim();
+  if (result.error && (!result.mishap || result.mishap === 'timeout')) return result.error.trim();
   const lines = (result.detail ?? '').split('\n').map((line) => line.replace(/^E {2,}/, '').trim());
   const isCause = (line: string): boolean =>
     /^(?:Uncaught |[\w.]{0,80})(?:Error|Exception|error)(?: ?\[\w+\])?(?::|$)|^panic: |^Cannot find module|^[\w./-]{1,200}\.go:\d+/.test(

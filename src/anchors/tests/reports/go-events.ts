@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Report, ReportedResult } from '../runners/runner';
-import { parseJsonLines } from './json-lines';
+import { linesOfShape } from './json-lines';
 
 const eventSchema = z.object({
   Action: z.string(),
@@ -38,7 +38,7 @@ export function parseGoEvents(stdout: string, stderr: string): GoReport {
   const results: GoResult[] = [];
   let hasEnded = false;
 
-  for (const event of parseJsonLines(stdout, eventSchema)) {
+  for (const event of linesOfShape(stdout, eventSchema)) {
     const owner = event.Package ?? event.ImportPath ?? '';
     const titles = event.Test?.split('/') ?? [];
     const key = [owner, ...titles].join('\0');
@@ -71,7 +71,7 @@ export function parseGoEvents(stdout: string, stderr: string): GoReport {
     const error = 'The process ended during this test.';
     results.push({ ...test, status: 'failed', error, detail: outputs.get(key) });
   }
-  return { results, isComplete: hasEnded };
+  return { results, isComplete: hasEnded, running: [...running.values()] };
 }
 
 function reasonIn(output: string): string | undefined {

@@ -4,14 +4,14 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readBytes } from '../../../workspace/text-file';
-import type { Report } from '../runners/runner';
-import { parseJsonLines } from './json-lines';
+import type { Report, ReportedResult } from '../runners/runner';
+import { linesOfShape } from './json-lines';
 
-const resultSchema = z.object({
+const lineSchema = z.object({
   file: z.string().optional(),
   name: z.string().default(''),
   line: z.int().positive().optional().catch(undefined),
-  status: z.enum(['passed', 'failed', 'skipped']),
+  status: z.enum(['passed', 'failed', 'skipped', 'running', 'ended']),
   error: z.string().optional(),
   detail: z.string().optional(),
 });
@@ -41,5 +41,13 @@ export function parseSealed(text: string, key: string): Report {
   const sealAt = text.trimEnd().lastIndexOf('\n') + 1;
   const seal = createHash('sha256').update(key).update(text.slice(0, sealAt)).digest('hex');
   const isComplete = text.slice(sealAt).trim() === seal;
-  return { results: parseJsonLines(text, resultSchema), isComplete };
+  const results: ReportedResult[] = [];
+  const running = new Map<string, Pick<ReportedResult, 'file' | 'name'>>();
+  for (const { status, ...line } of linesOfShape(text, lineSchema)) {
+    const { file, name } = line;
+    if (status === 'running' && (file ?? name)) running.set(`${file}\0${name}`, { file, name });
+    else running.delete(`${file}\0${name}`);
+    if (status !== 'running' && status !== 'ended') results.push({ ...line, status });
+  }
+  return { results, isComplete, running: [...running.values()] };
 }

@@ -13,7 +13,7 @@ export const go: Runner = {
   invoke: ({ head, args }) => [...head, '-json', '-count=1', ...args],
   selects: false,
   async read({ stdout, stderr, cwd, isCut }) {
-    const { results, isComplete } = parseGoEvents(stdout, stderr);
+    const { results, isComplete, running } = parseGoEvents(stdout, stderr);
     const packages = await declarationsByPackage(cwd);
     const placed = results.map(({ package: owner, ...result }) => {
       const files = packages.get(owner) ?? [];
@@ -21,7 +21,7 @@ export const go: Runner = {
       const file = (title ? files.find(({ tests }) => tests.has(title)) : files[0])?.file;
       return { ...result, file };
     });
-    return { results: placed, isComplete: isComplete && !isCut };
+    return { results: placed, isComplete: isComplete && !isCut, running };
   },
 };
 

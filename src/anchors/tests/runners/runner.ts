@@ -23,6 +23,8 @@ export interface Report {
   results: ReportedResult[];
   /** Whether the runner got to its end. */
   isComplete: boolean;
+  /** The tests and files that had begun and not ended, where the runner tells. */
+  running?: Pick<ReportedResult, 'file' | 'name'>[];
 }
 
 export interface Finished extends CommandResult {

@@ -1,4 +1,5 @@
 import { cargo } from './cargo';
+import { django } from './django';
 import { go } from './go';
 import { jest } from './jest';
 import { mocha } from './mocha';
@@ -15,6 +16,7 @@ export const runners: readonly Runner[] = [
   mocha,
   pytest,
   unittest,
+  django,
   go,
   cargo,
 ];

@@ -3,8 +3,10 @@ import { oneLine } from '../../../support/text';
 import type { CommandResult } from '../../../workspace/process';
 import { isInside, projectPath } from '../../../workspace/project';
 import type { Turn } from '../../../workspace/scratch/copy';
+import { nameSome } from '../../name-some';
 import type { Step, Suite } from '../discovery/suite';
 import { scriptsOf } from '../discovery/test-scripts';
+import { titleOf } from '../judging/findings';
 import { expectReport } from '../reports/sealed';
 import { coverageShortfall, type TestResult } from '../results';
 import type { Report, ReportedResult } from '../runners/runner';
@@ -32,7 +34,7 @@ export interface StepOutcome {
 }
 
 const missingTool =
-  /No module named '?(?:pytest|coverage)'?$|is not recognized as an internal or external command|^bwrap: |could not determine executable to run/m;
+  /No module named '?(?:pytest|coverage)'?$|is not recognized as an internal or external command|^bwrap: |could not determine executable to run|Failed to load custom Reporter/m;
 
 export async function runStep(
   suite: Suite,
@@ -75,9 +77,14 @@ export async function runStep(
   const results = (report?.results ?? []).map((result) => tidy(result, name, copy, cwd, clean));
   const mishap = mishapOf(finished, report, output, setting.selected !== undefined);
   if (mishap) {
-    const error = describeMishap(mishap, finished, deadline);
+    const hung = (mishap === 'timeout' ? (report?.running ?? []) : []).map((each) =>
+      tidy({ ...each, status: 'failed' }, name, copy, cwd, clean),
+    );
+    const error = describeMishap(mishap, finished, deadline) + describeHung(hung);
     // Without its seal a report vouches for nothing, though its failures are still worth showing.
-    const kept = results.filter(({ status }) => report?.isComplete || status === 'failed');
+    const kept = results
+      .filter(({ status }) => report?.isComplete || status === 'failed')
+      .filter((result) => !hung.some((each) => each.name !== '' && each.name === result.name));
     return {
       results: [
         ...kept,
@@ -125,6 +132,16 @@ function describeMishap(
     'exit-status': `It ${status}.`,
   };
   return descriptions[mishap];
+}
+
+/** Names the innermost of what was running: subtests, else tests, else files. */
+function describeHung(running: readonly TestResult[]): string {
+  const tests = running.filter(
+    ({ scope, name }) =>
+      scope === 'test' && !running.some((other) => other.name.startsWith(`${name} > `)),
+  );
+  const named = tests.length > 0 ? tests : running.filter(({ scope }) => scope === 'file');
+  return named.length > 0 ? ` Still running: ${nameSome(named.map(titleOf))}.` : '';
 }
 
 function tidy(

@@ -19,13 +19,22 @@ export async function runSuites(
   const run: TestRun = { results: [], obstacles: [], commands: [], durationMs: 0 };
 
   for (const suite of suites) {
-    const isWanted = suite.steps.some((step) => selection?.has(labelOf(suite, step)) ?? true);
+    const isWanted =
+      suite.isBuild === true ||
+      suite.steps.some((step) => selection?.has(labelOf(suite, step)) ?? true);
     for (const step of isWanted ? suite.steps : []) {
       const label = labelOf(suite, step);
       const selected = selection?.get(label);
       if (selection && step.runner && !selected) continue;
       const { results, obstacle } = await runStep(suite, step, { ...setting, reporters, selected });
       run.commands.push(label);
+      if (suite.isBuild) {
+        if (!obstacle && !results.some(({ status }) => status === 'failed')) continue;
+        run.obstacles.push(
+          obstacle ?? `\`${label}\` failed, so the packages that use it cannot be tested.`,
+        );
+        break;
+      }
       run.results = run.results.concat(
         identify(results, label, step.runner?.selects === true && step.setUp.length === 0),
       );
@@ -43,8 +52,9 @@ export async function runSuites(
 
 /** Each run gets its own reporters, where a sandbox can see them and a test cannot spoil them. */
 async function installReporters(temp: string): Promise<string> {
-  const folder = join(temp, 'reporters');
-  await mkdir(folder);
+  // Vite may refuse to read a file outside the project, but it leaves installed ones to Node.
+  const folder = join(temp, 'node_modules', 'falsepass-reporters');
+  await mkdir(folder, { recursive: true });
   for (const entry of await readdir(packageFile('reporters'), { withFileTypes: true })) {
     if (entry.isFile())
       await copyFile(packageFile('reporters', entry.name), join(folder, entry.name));
