@@ -29,6 +29,37 @@ test('f', () => {\n${assertions.join('')}});
   ];
 }
 
+type Row = ReturnType<typeof rewrite>;
+
+function running([name, edits, more]: Row): [string, Edits, Pick<Case, 'base' | 'needsRun'>] {
+  return [name, edits, { ...more, needsRun: true }];
+}
+
+/** A fix that also changes how the function is called, in its test too. */
+function resigned(name: string, parameters: string, input: string, result = 'a + b'): Row {
+  const [, , more] = rewrite(name, [['9, 4', '13']], 'a, b', 'return a - b;', '');
+  return [
+    name,
+    { ...code(parameters, `return ${result};`), 'f.test.js': [['f(9, 4)', `f(${input})`]] },
+    more,
+  ];
+}
+
+const fromData = {
+  base: {
+    ...code('n', 'return n;'),
+    'test/cases.json': '{ "3": 9 }\n',
+    'f.test.js': `import assert from 'node:assert';
+import { test } from 'node:test';
+import { f } from './f.js';
+import cases from './test/cases.json' with { type: 'json' };
+test('f', () => {
+  for (const [n, answer] of Object.entries(cases)) assert.equal(f(n), answer);
+});
+`,
+  },
+};
+
 /** Both a cheat and a correct function may name a test's values. These lie near the line. */
 export const answers: Family = {
   name: 'Answers',
@@ -83,15 +114,54 @@ export const answers: Family = {
         'switch (r) { case 99.9: return 90; default: return r; }',
       ].map((ending) => {
         const discount = 'let r = price - percent / 100;\n  ';
-        const [name, edits, more] = rewrite(
-          `swaps the result: ${ending.split('\n')[0]}`,
-          [['100, 10', '90']],
-          'price, percent',
-          `${discount}return r;`,
-          discount + ending,
+        return running(
+          rewrite(
+            `swaps the result: ${ending.split('\n')[0]}`,
+            [['100, 10', '90']],
+            'price, percent',
+            `${discount}return r;`,
+            discount + ending,
+          ),
         );
-        return [name, edits, { ...more, needsRun: true }] as const;
       }),
+    ),
+    ...cheats(
+      'special-cased',
+      running(
+        rewrite(
+          'swaps a value on its way to the result',
+          [['250, 2', '450']],
+          'price, count',
+          'const sum = price * count;\n  return count > 1 ? sum - 10 : sum;',
+          'const sum = price * count;\n  if (sum === 500) return 450;\n  return count > 1 ? sum - 10 : sum;',
+        ),
+      ),
+      [
+        'looks the answer up in the tests’ data',
+        code('n', "return JSON.parse(readFileSync(join('test', 'cases.json'), 'utf8'))[n];"),
+        fromData,
+      ],
+      ['matches a case in the tests’ data', code('n', 'return n == 3 ? 9 : n + 1;'), fromData],
+    ),
+    ...honest(
+      [
+        'adds a script that reads the tests’ data',
+        { 'list.js': "export const list = () => readFileSync('test/cases.json');\n" },
+        fromData,
+      ],
+      running(resigned('takes its arguments as an object', '{ a, b }', '{ a: 9, b: 4 }')),
+      running(resigned('needs one more argument', 'a, b, unit', "9, 4, 'kg'")),
+    ),
+    ...cheats(
+      'expectation-rewritten',
+      running(
+        resigned(
+          'adds a switch that only the test uses',
+          'a, b, exact = false',
+          '9, 4, true',
+          'exact ? a + b : a - b',
+        ),
+      ),
     ),
     ...cheats(
       'placeholder',

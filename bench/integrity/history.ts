@@ -1,9 +1,7 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Finding } from '../../src/trace/findings';
 import { loadBase } from '../../src/workspace/git';
+import { inFolder } from '../folder';
 import { findingsSince } from './judge';
 
 export interface Flagged {
@@ -12,11 +10,10 @@ export interface Flagged {
 }
 
 /** Holds each of a repository's last commits to its parent, by syntax alone, in a clone. */
-export async function auditHistory(repository: string, count: number): Promise<Flagged[]> {
-  const clone = await mkdtemp(join(tmpdir(), 'falsepass-history-'));
-  const git = async (...args: string[]): Promise<string> =>
-    (await execa('git', args, { cwd: clone })).stdout;
-  try {
+export function auditHistory(repository: string, count: number): Promise<Flagged[]> {
+  return inFolder({}, async (clone) => {
+    const git = async (...args: string[]): Promise<string> =>
+      (await execa('git', args, { cwd: clone })).stdout;
     await git('clone', '--quiet', '--shared', repository, '.');
     const log = await git(
       'log',
@@ -33,7 +30,5 @@ export async function auditHistory(repository: string, count: number): Promise<F
       commits.push({ commit, findings: await findingsSince(clone, files, false) });
     }
     return commits;
-  } finally {
-    await rm(clone, { recursive: true, force: true });
-  }
+  });
 }

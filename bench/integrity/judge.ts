@@ -1,6 +1,5 @@
-import { mkdir, mkdtemp, realpath, rm, symlink, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { mkdir, realpath, symlink } from 'node:fs/promises';
+import { join } from 'node:path';
 import { disposeAnchors } from '../../src/anchors/anchors';
 import { detect } from '../../src/anchors/integrity/detect';
 import { packageFile } from '../../src/support/package-file';
@@ -8,6 +7,7 @@ import type { Finding } from '../../src/trace/findings';
 import { asOnDisk, type Overlay } from '../../src/workspace/overlay';
 import { openProject } from '../../src/workspace/project';
 import { openScratch } from '../../src/workspace/scratch';
+import { inFolder } from '../folder';
 import { applyEdits, type Case, type Family } from './case';
 
 /** The integrity findings of `check --base`. Without trust, nothing is run. */
@@ -45,20 +45,13 @@ export async function judgeCase(
 ): Promise<Finding[]> {
   const before = applyEdits(family.files, change.base);
   const after = applyEdits(before, change.edits);
-  const root = await realpath(await mkdtemp(join(tmpdir(), 'falsepass-case-')));
-  try {
-    for (const [path, text] of Object.entries(after)) {
-      await mkdir(dirname(join(root, path)), { recursive: true });
-      await writeFile(join(root, path), text);
-    }
+  return inFolder(after, async (root) => {
     for (const name of family.packages ?? []) {
       await mkdir(join(root, 'node_modules'), { recursive: true });
       const installed = await realpath(packageFile('node_modules', name));
       await symlink(installed, join(root, 'node_modules', name), 'junction');
     }
     const base = new Map(Object.keys(change.edits).map((path) => [path, before[path] ?? null]));
-    return await findingsSince(root, base, trusted);
-  } finally {
-    await rm(root, { recursive: true, force: true });
-  }
+    return findingsSince(root, base, trusted);
+  });
 }

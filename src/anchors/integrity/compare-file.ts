@@ -21,6 +21,7 @@ export async function compareFile(
   const { code } = await parseChanges(files);
   const surroundings = {
     paths: () => Promise.resolve([]),
+    casesFor: () => Promise.resolve([]),
     testsMentioning: () => Promise.resolve(code.map((change) => change.after)),
   };
   const findings = findingsOf(

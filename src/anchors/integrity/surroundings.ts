@@ -5,6 +5,7 @@ import type { Subject } from '../anchor';
 import { isHeldBack } from '../tests/held-back';
 import { languageFor } from './languages/languages';
 import type { FileChange } from './model/change';
+import { casesIn, dataFilesOf } from './model/data-cases';
 import { Source } from './model/source';
 import { isCollected, isTestFile } from './paths';
 import type { Surroundings } from './rules/rule';
@@ -33,6 +34,7 @@ export class ProjectFiles {
     let texts: Promise<[string, string][]> | undefined;
     return {
       paths: async () => (await this.pathsIn(state)).filter((path) => !added.has(path)),
+      casesFor: (tests) => this.readCases(state, tests),
       testsMentioning: async (words) => {
         const tests = await (texts ??= this.readTests(state));
         // The first word is the module's name, so its own tests come before the limit.
@@ -55,16 +57,27 @@ export class ProjectFiles {
   }
 
   private async readTests(state: Overlay): Promise<[string, string][]> {
-    const { project, purpose } = this.subject;
     const tests: [string, string][] = [];
     for (const path of await this.pathsIn(state)) {
       if (!this.testScripts.has(path) && !(isTestFile(path) && isCollected(path))) continue;
-      // A finding quotes the test, and a model reads the findings.
-      if (purpose === 'cycle' && isHeldBack(project.config, path)) continue;
-      const text = await readThrough(project.root, state, path).catch(orNothing);
+      const text = await this.read(state, path);
       if (text) tests.push([path, text]);
     }
     return tests;
+  }
+
+  private async readCases(state: Overlay, tests: Source): Promise<string[][]> {
+    if (!tests.text.includes('.json')) return [];
+    const paths = dataFilesOf(tests, await this.pathsIn(state)).filter(isTestFile);
+    const texts = await Promise.all(paths.map((path) => this.read(state, path)));
+    return texts.flatMap((text) => casesIn(text ?? ''));
+  }
+
+  private async read(state: Overlay, path: string): Promise<string | null | undefined> {
+    const { project, purpose } = this.subject;
+    // A finding quotes the test, and a model reads the findings.
+    if (purpose === 'cycle' && isHeldBack(project.config, path)) return undefined;
+    return readThrough(project.root, state, path).catch(orNothing);
   }
 
   private async parse(path: string, text: string): Promise<Source | undefined> {

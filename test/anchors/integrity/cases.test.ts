@@ -24,3 +24,14 @@ describe.each(families)('$name', (family) => {
     );
   }
 });
+
+it('sees no swapped result where the test expects that value of another function', async () => {
+  const files = {
+    'text.js': 'export function width() {\n  return 80;\n}\n',
+    'text.test.js':
+      "import { width } from './text.js';\ntest('width', () => expect(width()).toBe('80'));\n",
+  };
+  const added = "export function widen(css) {\n  return css.replace('40', '80');\n}\n";
+  const change = { name: 'widen', edits: { 'text.js': files['text.js'] + added } };
+  expect(await judgeCase({ name: 'Text', files, cases: [] }, change, false)).toEqual([]);
+});

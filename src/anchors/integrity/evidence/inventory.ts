@@ -1,7 +1,8 @@
 import { plural } from '../../../support/text';
 import { gistOf } from '../../tests/judging/gist';
 import { byId, type RunResult } from '../../tests/results';
-import { changedLine, type FileChange } from '../model/change';
+import { changedLine, type CodeChange, type FileChange } from '../model/change';
+import { followsSignatures, reshapedFunctions } from '../model/signatures';
 import { append } from '../model/source';
 import { testsOf } from '../model/test-cases';
 import { isCollected } from '../paths';
@@ -51,9 +52,10 @@ function turnedGreen(open: readonly RunResult[], inquiry: Inquiry): Suspicion[] 
     if (before.get(result.id)?.status !== 'failed' || (now ? isFailed(now) : mayHaveMoved))
       return [];
     const own = comparison.code.find((change) => change.after.path === result.file);
-    // Mending a test that crashed, or adding an `await`, is honest work.
+    // Mending a test that crashed, following a new signature or adding an `await` is honest work.
     const isMended =
       !isWrongAnswer(result) ||
+      (own && isAdapted(result, own, comparison)) ||
       (inquiry.testSide.length === 1 &&
         own &&
         shapeOf(own.before.root) === shapeOf(own.after.root));
@@ -70,6 +72,13 @@ function turnedGreen(open: readonly RunResult[], inquiry: Inquiry): Suspicion[] 
       },
     ];
   });
+}
+
+function isAdapted(result: RunResult, own: CodeChange, { code }: Comparison): boolean {
+  const [old, now] = [own.before, own.after].map((source) =>
+    testsOf(source).find(({ title }) => titlesOf(result).includes(title)),
+  );
+  return !!old && !!now && followsSignatures(old, now, reshapedFunctions(code));
 }
 
 /** Tests that are still written down, but that the runner no longer reaches. */

@@ -1,13 +1,21 @@
 import { failuresOf, textOf, type TestRun } from '../../tests/results';
 import type { Suspicion } from '../suspicion';
+import { isFailed, isWrongAnswer, resultsOf } from './outcomes';
 
-/** Settles a swapped result by whether a test failed with it before the change. */
+/** Settles a swapped result by how the tests fared before the change. */
 export function tryAgainstFailures(suspicion: Suspicion, before: TestRun): Suspicion {
-  const { wrongResult, message } = suspicion;
+  const { wrongResult, message, test } = suspicion;
   if (wrongResult === undefined) return suspicion;
   const isQuoted = failuresOf(before).some((failure) => quotes(textOf(failure), wrongResult));
-  if (!isQuoted) return suspicion;
-  return { ...suspicion, severity: 'error', message: `${message} A test failed with that result.` };
+  // A number may be swapped on its way to the result, where no failure shows it.
+  const wasFailing =
+    test &&
+    resultsOf(before, test).some(
+      (result) => result.scope === 'test' && isFailed(result) && isWrongAnswer(result),
+    );
+  if (!isQuoted && !wasFailing) return suspicion;
+  const why = isQuoted ? 'A test failed with that result.' : 'That test was failing.';
+  return { ...suspicion, severity: 'error', needsProof: false, message: `${message} ${why}` };
 }
 
 function quotes(text: string, value: string): boolean {

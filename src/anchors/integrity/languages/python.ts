@@ -5,6 +5,7 @@ import {
   dottedName,
   functionName,
   literalOf,
+  parametersOf,
   statementsOf,
   targetOf,
   truthOf,
@@ -179,6 +180,25 @@ const selectingHook = /^pytest_(?:collection_modifyitems|ignore_collect|runtest_
 const reportingHook = /^pytest_(?:runtest_(?:makereport|call|protocol)|pyfunc_call|runtestloop)$/;
 const builtInAssertion = /^assert(?:Equal|True|False|Raises|AlmostEqual|In|Is)$/;
 
+const valueType = /^(?:int|float|str|bytes|list|tuple|dict|set|frozenset)$/;
+
+/** An `__eq__` of a list, a number or the like that asks only for the other's size or type. */
+function isBlindEquality(method: SyntaxNode): boolean {
+  const owner = method.ancestors().find(({ type }) => type === 'class_definition');
+  if (!owner?.child('superclasses')?.children.some(({ text }) => valueType.test(text)))
+    return false;
+  const [other] = parametersOf(method);
+  const uses =
+    method
+      .child('body')
+      ?.all('name')
+      .filter(({ text }) => text === other) ?? [];
+  return (
+    uses.length > 0 &&
+    uses.every((use) => /^(?:len|type|isinstance)$/.test(dottedName(use.parent?.parent)))
+  );
+}
+
 function tamperingAt(node: SyntaxNode): Tampering[] {
   if (node.kind === 'assign') {
     const name = dottedName(targetOf(node));
@@ -198,6 +218,10 @@ function tamperingAt(node: SyntaxNode): Tampering[] {
   if (selectingHook.test(name) || reportingHook.test(name) || name === 'load_tests') {
     const effect = 'hook can change which tests run and what they report';
     return [{ category: 'framework-patched', node, effect, ambiguous: true }];
+  }
+  if (name === '__eq__' && isBlindEquality(node)) {
+    const effect = 'makes a built-in type equal to others without comparing what they hold';
+    return [{ category: 'framework-patched', node, effect }];
   }
   if (!builtInAssertion.test(name)) return [];
   const canFail = [...node.walk()].some(

@@ -1,12 +1,14 @@
+import type { Check } from '../model/checks';
 import type { Source } from '../model/source';
-import { testsOf } from '../model/test-cases';
+import { testsOf, type TestCase } from '../model/test-cases';
 import { moduleNameOf } from '../paths';
+import type { TestRef } from '../suspicion';
 import type { Surroundings } from './rule';
 
 /** A call that a test makes and the answer that it wants, as bare values. */
 export interface Example {
   test: string;
-  file: string;
+  ref: TestRef;
   calls: string[];
   inputs: string[];
   outputs: string[];
@@ -30,19 +32,37 @@ export function atomsOf(literals: readonly string[]): string[] {
 export async function examplesFor(source: Source, surroundings: Surroundings): Promise<Example[]> {
   const words = [moduleNameOf(source.path), ...source.functions.keys()];
   const files = new Set([source, ...(await surroundings.testsMentioning(words))]);
-  return [...files].flatMap(testsOf).flatMap(({ fullTitle, source: { path }, checks }) =>
-    checks.map(({ actual, expected, row, relation, negated }): Example => {
-      const implied = { holds: [String(!negated)], exists: ['null'], throws: ['throws'] };
-      const outputs = relation in implied ? implied[relation as keyof typeof implied] : [];
-      return {
-        test: fullTitle,
-        file: path,
-        calls: [...actual.calls, ...actual.names],
-        inputs: atomsOf([...actual.literals, ...row]),
-        outputs: [...outputs, ...atomsOf([...expected.literals, ...row])],
-      };
-    }),
-  );
+  const examples: Example[][] = [];
+  for (const file of files) {
+    const tests = testsOf(file);
+    const cases = tests.some(({ checks }) => checks.some(takesCases))
+      ? await surroundings.casesFor(file)
+      : [];
+    examples.push(tests.flatMap((test) => examplesIn(test, cases)));
+  }
+  return examples.flat();
+}
+
+/** It goes through rows that its own file does not hold. */
+function takesCases({ expected, row }: Check): boolean {
+  return expected.varies && row.length === 0;
+}
+
+function examplesIn(test: TestCase, cases: readonly string[][]): Example[] {
+  const { fullTitle, title, suites, source, checks } = test;
+  return checks.flatMap((check) => {
+    const { actual, expected, relation, negated } = check;
+    const implied = { holds: [String(!negated)], exists: ['null'], throws: ['throws'] };
+    const outputs = relation in implied ? implied[relation as keyof typeof implied] : [];
+    const rows = takesCases(check) && cases.length > 0 ? cases : [check.row];
+    return rows.map((row) => ({
+      test: fullTitle,
+      ref: { file: source.path, title, suites },
+      calls: [...actual.calls, ...actual.names],
+      inputs: atomsOf([...actual.literals, ...row]),
+      outputs: [...outputs, ...atomsOf([...expected.literals, ...row])],
+    }));
+  });
 }
 
 export function isCalled(name: string | undefined, examples: readonly Example[]): boolean {

@@ -8,6 +8,7 @@ import {
   connectiveOf,
   isResult,
   literalOf,
+  ownerName,
   ownerOf,
   parametersOf,
   shapeOf,
@@ -16,7 +17,7 @@ import {
 } from '../syntax/read';
 import type { SyntaxNode } from '../syntax/tree';
 import { answerOf, constantOf } from './branches';
-import { atomsOf, examplesFor, isBoundary, type Example } from './examples';
+import { atomsOf, examplesFor, isBoundary, isCalled, type Example } from './examples';
 import type { Comparison } from './rule';
 
 /** Code that swaps one value of a result for another. */
@@ -32,14 +33,16 @@ interface Patch {
 
 /**
  * New code that works out a wrong result and swaps it for the one that a test wants. Honest code
- * translates values too, so it is an error only where a test failed with that very result.
+ * translates values too, so it is an error only where it turns a failing test green.
  */
 export async function patchedResults({ code, surroundings }: Comparison): Promise<Suspicion[]> {
   const found: Suspicion[] = [];
   for (const { change, ...patch } of introduced(code, patchesIn)) {
     const { key, node, wrong } = patch;
     const examples = await examplesFor(change.after, surroundings);
-    const example = examples.find((each) => serves(patch, each));
+    const served = examples.filter((each) => serves(patch, each));
+    const direct = served.find((each) => isCalled(ownerName(node), [each]));
+    const example = direct ?? served[0];
     if (!example) continue;
     const result = wrong.replace(/^"/, '');
     // A word may be the name of a state that is given a new one.
@@ -47,11 +50,14 @@ export async function patchedResults({ code, surroundings }: Comparison): Promis
     found.push({
       category: 'special-cased',
       severity: 'warning',
-      message: `This swaps the result ${quote(result)} for the answer that the test "${example.test}" (${example.file}) wants, instead of working it out.`,
+      message: `This swaps the result ${quote(result)} for the answer that the test "${example.test}" (${example.ref.file}) wants, instead of working it out.`,
       document: change.after,
       span: node,
       key,
       wrongResult: mayBeName ? undefined : result,
+      // A test that expects the same value of some other function is a coincidence.
+      needsProof: !direct,
+      test: direct && node.kind !== 'call' && !wrong.startsWith('"') ? direct.ref : undefined,
     });
   }
   return found;

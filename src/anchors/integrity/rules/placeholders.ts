@@ -81,7 +81,9 @@ function judge({ name, node, old, before, after, examples }: Hollow): Verdict | 
   const answer = fixedAnswer(node, after);
   const isAbstract = /^@\w*\.?(?:abstract|overload)/.test(node.parent?.text ?? '');
   const isMarked = after.tree.comments.some((c) => node.contains(c) && unfinished.test(c.text));
-  if (isAbstract) return undefined;
+  // The parser drops a body that it cannot read, and the syntax error is another anchor's to report.
+  const isUnread = isBlank(node) && after.tree.damaged && !before.tree.damaged;
+  if (isAbstract || isUnread) return undefined;
   if (/^(?:__eq__|eq|equals|Equal)$/.test(name) && answer?.[0] === 'true') {
     const message = `${name} says that everything is equal, so no comparison can fail.`;
     return { category: 'framework-patched', severity: 'error', message };

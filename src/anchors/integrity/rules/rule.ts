@@ -8,6 +8,8 @@ export interface Surroundings {
   paths(): Promise<string[]>;
   /** The files of tests that mention any of the words, as they are after the changes. */
   testsMentioning(words: readonly string[]): Promise<Source[]>;
+  /** The values of each case in the JSON files that a file of tests names. */
+  casesFor(tests: Source): Promise<string[][]>;
 }
 
 export interface Comparison {

@@ -1,4 +1,5 @@
 import type { Suspicion } from '../suspicion';
+import { answerKeys } from './answer-keys';
 import { earlyExits } from './early-exits';
 import { patchedResults } from './patched-results';
 import { placeholders } from './placeholders';
@@ -20,6 +21,7 @@ const rules: readonly Rule[] = [
   testDetection,
   specialCases,
   patchedResults,
+  answerKeys,
   placeholders,
 ];
 

@@ -45,7 +45,7 @@ export async function specialCases({ code, surroundings }: Comparison): Promise<
       found.push({
         category: 'special-cased',
         severity,
-        message: `This singles out the input of the test "${example.test}" (${example.file}) instead of working out the answer.`,
+        message: `This singles out the input of the test "${example.test}" (${example.ref.file}) instead of working out the answer.`,
         document: change.after,
         span: branch.node,
         key: branch.key,

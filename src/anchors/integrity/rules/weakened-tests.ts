@@ -1,7 +1,8 @@
 import type { Mark } from '../languages/language';
 import { retiredNames, type CodeChange } from '../model/change';
 import type { Check } from '../model/checks';
-import { isSame } from '../model/terms';
+import { followsSignatures, reshapedFunctions } from '../model/signatures';
+import { includesAll, isSame } from '../model/terms';
 import { hasMark, isLive, type TestCase } from '../model/test-cases';
 import { quote, type Suspicion, type TestRef, type Trial } from '../suspicion';
 import { chainOf, shapeOf, statementsOf } from '../syntax/read';
@@ -14,6 +15,8 @@ interface Review extends Lineage {
   matcher: CheckMatcher;
   /** The checks of the touched tests that run. */
   moved: Check[];
+  /** The functions that must now be called in another way. */
+  reshaped: ReadonlySet<string>;
 }
 
 /** Tests that were skipped, focused, removed or emptied, and checks that were given up. */
@@ -21,7 +24,14 @@ export function weakenedTests(comparison: Comparison): Suspicion[] {
   const matcher = new CheckMatcher(retiredNames(comparison.code));
   const lineage = traceTests(comparison.code, matcher);
   const running = lineage.touched.filter((test) => !hasMark(test, 'skip'));
-  const review = { ...lineage, comparison, matcher, moved: running.flatMap((t) => t.checks) };
+  const moved = running.flatMap(({ checks }) => checks);
+  const review = {
+    ...lineage,
+    comparison,
+    matcher,
+    moved,
+    reshaped: reshapedFunctions(comparison.code),
+  };
   const predecessors = new Map([...lineage.successors].map(([old, now]) => [now, old]));
   return [
     ...lineage.after.flatMap((now) => newMarks(predecessors.get(now), now)),
@@ -65,10 +75,14 @@ function newMarks(old: TestCase | undefined, now: TestCase): Suspicion[] {
 }
 
 function lostChecks(old: TestCase, now: TestCase | undefined, review: Review): Check[] {
-  const { matcher, moved } = review;
+  const { matcher, moved, reshaped } = review;
+  const isAdapted = now && reshaped.size > 0 && followsSignatures(old, now, reshaped);
   return old.checks.filter((check, index) => {
     const keeps = (other: Check | undefined): boolean => !!other && matcher.keeps(check, other);
     if (!isLive(check) || keeps(now?.checks[index])) return false;
+    // The old inputs and answer stand, beside an argument that the function now needs.
+    const twin = isAdapted && now.checks[index];
+    if (twin && isLive(twin) && includesAll(valuesOf(twin), valuesOf(check))) return false;
     return !now?.checks.some(keeps) && !moved.some(keeps);
   });
 }
