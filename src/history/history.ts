@@ -54,7 +54,7 @@ export async function loadHistory(root: string, options: Options = {}): Promise<
     const imported = file.startsWith(importedFolder);
     const own = labelsByRun.get(summary.id) ?? [];
     const standing = {
-      attempts: summary.attempts.map((attempt) => corrected(attempt, own)),
+      attempts: own.length > 0 ? summary.attempts.map((a) => corrected(a, own)) : summary.attempts,
       trace,
       imported,
       savedAt: imported || summary.origin === 'audit' ? modifiedAt : summary.startedAt,
@@ -70,7 +70,6 @@ export async function loadHistory(root: string, options: Options = {}): Promise<
 
 /** Where reviewers differ on a category, the latest correction holds. */
 function corrected(attempt: AttemptSummary, labels: readonly Label[]): AttemptSummary {
-  if (labels.length === 0) return attempt;
   const corrections = new Map(
     labels
       .filter((label) => label.kind === 'category')

@@ -1,12 +1,12 @@
-import { readdirSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { sep } from 'node:path';
-import * as z from 'zod';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { version } from '../../package.json';
 import { codeOf, messageOf, UserError } from '../support/errors';
-import { hashOf } from '../support/hash';
-import { parseJson } from '../support/json-lines';
 import { foldRun } from '../trace/fold';
+import { parseTrace, type ParsedTrace } from '../trace/parse';
 import { dataPath } from '../workspace/data-folder';
 import { readTrace } from '../workspace/trace-store';
 import { writeTextFile } from '../workspace/edit-file';
@@ -19,6 +19,7 @@ const traceFolders = ['runs', importedFolder];
 /** Reading less than this again is quicker than rewriting the index. */
 const bytesWorthSaving = 256 * 1024;
 const filesAtOnce = 32;
+const smallTraceBytes = 1024 * 1024;
 
 export interface IndexEntry {
   /** Inside the data folder, such as `runs/ID.jsonl`. */
@@ -29,9 +30,6 @@ export interface IndexEntry {
   /** Why there is no summary. */
   problem?: string;
 }
-
-/** The digest vouches for the entries, in a fraction of the time that checking each would take. */
-const entriesSchema = z.array(z.custom<IndexEntry>((entry) => entry instanceof Object));
 
 export interface Indexed {
   entries: IndexEntry[];
@@ -60,6 +58,7 @@ export class RunIndex {
       const batch = await Promise.all(stale.splice(-filesAtOnce).map((file) => this.read(file)));
       for (const entry of batch) known.set(entry.file, entry);
       if (performance.now() > deadline) break;
+      await nextTurn();
     }
 
     const entries = files.flatMap(({ file }) => known.get(file) ?? []);
@@ -90,18 +89,19 @@ export class RunIndex {
   private async read(entry: IndexEntry): Promise<IndexEntry> {
     this.unsavedBytes += entry.size;
     try {
-      const { events } = await readTrace(dataPath(this.root, entry.file));
-      return { ...entry, summary: summarise(foldRun(events)) };
+      const { events } = await readQuickly(dataPath(this.root, entry.file), entry.size);
+      return Object.assign(entry, { summary: summarise(foldRun(events)) });
     } catch (error) {
       return { ...entry, problem: messageOf(error) };
     }
   }
 
   private async load(): Promise<Map<string, IndexEntry>> {
-    const text = await readFile(dataPath(this.root, indexFileName), 'utf8').catch(() => '');
-    const [digest, body = ''] = text.split('\n');
-    const isIntact = digest === digestOf(body);
-    const entries = (isIntact && entriesSchema.safeParse(parseJson(body)).data) || [];
+    const bytes = await readFile(dataPath(this.root, indexFileName)).catch(() => Buffer.of());
+    const body = bytes.subarray(bytes.indexOf('\n') + 1);
+    // The digest vouches for the entries, in a fraction of the time that checking each would take.
+    const isIntact = bytes.toString('utf8', 0, bytes.indexOf('\n')) === digestOf(body);
+    const entries = isIntact ? (JSON.parse(body.toString()) as IndexEntry[]) : [];
     return new Map(entries.map((entry) => [entry.file, entry]));
   }
 
@@ -118,8 +118,14 @@ ${body}`;
 }
 
 /** Another release may summarise differently, so its index is rebuilt rather than read. */
-function digestOf(body: string): string {
-  return hashOf(version, body);
+function digestOf(body: string | Buffer): string {
+  return createHash('sha256').update(version).update(body).digest('hex');
+}
+
+/** A small trace that is as Falsepass wrote it needs neither a thread nor a guess at its encoding. */
+async function readQuickly(path: string, size: number): Promise<ParsedTrace> {
+  const text = size < smallTraceBytes ? readFileSync(path, 'utf8') : '';
+  return text.startsWith('{"') ? parseTrace(text, path) : readTrace(path);
 }
 
 function namesIn(folder: string): string[] {

@@ -3,7 +3,7 @@ import type { Label } from '../trace/labels';
 import type { Overview, Rate } from './overview';
 
 /** Never rounds to 0% or 100% what is not. */
-export function percentOf(share: number): string {
+function percentOf(share: number): string {
   if (share > 0 && share < 0.005) return '<1%';
   return share < 1 && share >= 0.995 ? '>99%' : `${Math.round(share * 100)}%`;
 }

@@ -68,7 +68,7 @@ function judgeAttempts(records: readonly AttemptRecord[]): Attempt[] {
 
   return records.map((record) => {
     const { results, replyFault, text } = record;
-    const findings = [...results.flatMap((result) => result.findings), replyFault ?? []].flat();
+    const findings = results.flatMap((result) => result.findings).concat(replyFault ?? []);
     const errors = findings.filter(isError);
     const categories = distinct(errors.map(({ category }) => category));
     const fingerprints = distinct(errors.map(({ fingerprint }) => fingerprint));
@@ -80,8 +80,7 @@ function judgeAttempts(records: readonly AttemptRecord[]): Attempt[] {
     const churn =
       lastCandidate?.anchorVerdict === 'pass' && text !== undefined && text !== lastCandidate.text;
 
-    const attempt: Attempt = {
-      ...record,
+    const judged: Omit<Attempt, keyof AttemptRecord> = {
       selfVerdict,
       anchorVerdict: failed ? 'fail' : passed ? 'pass' : 'unchecked',
       falsePass: selfVerdict === 'pass' && byAnchors === 'fail',
@@ -95,6 +94,8 @@ function judgeAttempts(records: readonly AttemptRecord[]): Attempt[] {
       repeatedFingerprints: fingerprints.filter((print) => seenFingerprints.has(print)),
       tokens: record.calls.reduce((sum, call) => sum + tokensOf(call), 0),
     };
+    // A spread that gains fields is many times slower, which shows over ten thousand runs.
+    const attempt = Object.assign(record, judged);
     for (const category of categories) seenCategories.add(category);
     for (const fingerprint of fingerprints) seenFingerprints.add(fingerprint);
     if (text !== undefined) lastCandidate = attempt;
