@@ -13,6 +13,7 @@ const program = new Command('falsepass')
 
 /** Only the command that was named is loaded, which keeps start-up short. */
 async function defineCommands(named = ''): Promise<void> {
+  if (named === '--version' || named === '-V') return;
   const all = Object.entries(commands);
   const wanted = all.filter(([name]) => name === named);
   for (const [name, load] of wanted.length > 0 ? wanted : all) {

@@ -3,22 +3,27 @@ import { homedir } from 'node:os';
 const mask = '[redacted]';
 const secretName = /key|token|secret|passw(?:or)?d|credential/i;
 
-/** Secrets known by their form. The lengths keep ordinary words out. */
+/**
+ * Secrets known by their form. The lengths keep ordinary words out. Here and below, "at least n" is
+ * a lookahead, since `{n,}` overflows the matcher's stack on a word of some megabytes.
+ */
 const secretForms = [
-  /-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----(?:[^-]|-(?!----))*(?:-----END [A-Z ]{0,40}-----)?/g,
-  /\b(?:sk|pk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16,}/g,
-  /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|AIza)[\w-]{20,}/g,
+  /-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----[^-]*(?:-(?!----)[^-]*)*(?:-----END [A-Z ]{0,40}-----)?/g,
+  /\b(?:sk|pk|rk)[-_](?=[\w-]{0,60}\d)(?=[\w-]{16})[\w-]+/g,
+  /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|AIza)(?=[\w-]{20})[\w-]+/g,
   /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
-  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g,
+  /(?<![\w-])eyJ(?=[\w-]{8})[\w-]+\.(?=[\w-]{8})[\w-]+\.[\w-]*/g,
 ];
 
 /** Secrets known by what stands before them. That is the first group, and it is kept. */
 const labelledSecrets = [
-  /(\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,60}[\d=])[\w.~+/=-]{16,}/g,
+  /(\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,60}[\d=])(?=[\w.~+/=-]{16})[\w.~+/=-]+/g,
   /(:\/\/[^\s:/@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
-  /((?:key|token|secret|passw(?:or)?d)["']? {0,3}[:=] {0,3}["']?)(?=[\w.~+/-]{0,60}\d)[\w~+/=-]{12,}/gi,
+  /((?:key|token|secret|passw(?:or)?d)["']? {0,3}[:=] {0,3}["']?)(?=[\w.~+/-]{0,60}\d)(?=[\w~+/=-]{12})[\w~+/=-]+/gi,
   /((?:secret|passw(?:or)?d)["']? {0,3}[:=] {0,3}["'])[^\s"']{6,200}(?=["'])/gi,
 ];
+
+const longWord = /(?=[\w+-]{32})[\w+-]+/g;
 
 const homeFolder =
   /(?<![\w.-])(?:\/home|\/Users|[A-Za-z]:(?:\\{1,2}|\/)Users)(?:\\{1,2}|\/)[^\s/\\"'`:]+/g;
@@ -49,7 +54,7 @@ export function redact<Data>(
     let text = known.reduce((rest, secret) => rest.replaceAll(secret, mask), original);
     for (const pattern of secretForms) text = text.replace(pattern, mask);
     for (const pattern of labelledSecrets) text = text.replace(pattern, `$1${mask}`);
-    text = text.replace(/[\w+-]{32,}/g, (word) => (looksRandom(word) ? mask : word));
+    text = text.replace(longWord, (word) => (looksRandom(word) ? mask : word));
     return (home.length > 1 ? text.replace(ownHome, '~') : text).replace(homeFolder, '~');
   }
 

@@ -5,9 +5,10 @@ import { describe, expect, it } from 'vitest';
 import { packageFile } from '../../src/support/package-file';
 import { foldRun } from '../../src/trace/fold';
 import { readTrace } from '../../src/workspace/trace-store';
+import { bridges, labProject } from '../lab/support';
 import { falsepass } from '../support/cli';
 import { buggySum, noteProject, rightNote, serve, sumProject, sumWith } from '../support/cycle';
-import { fenced } from '../support/model-server';
+import { approve, fenced } from '../support/model-server';
 import { makeProject } from '../support/project';
 
 const repairNote = ['run', 'note.md', '--source', 'source.txt', '--apply'];
@@ -111,6 +112,19 @@ describe.skipIf(process.platform === 'win32')('an interruption', () => {
     ]);
   });
 
+  it('by a full disk stops an experiment, which goes on once there is room', async () => {
+    const critics = { framings: ['fresh-call'], drafts: ['given'] };
+    const root = labProject({ cases: bridges(12), critics, concurrency: 1 });
+    const { baseUrl, requests } = await serve([approve]);
+    const args = ['compare', 'e.yaml', '--model', 'm', '--base-url', baseUrl, '--json'];
+    const { exitCode, stderr } = await withRoomFor(2, root, args);
+    expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/Cannot save .*EFBIG/)]);
+    // It must not go on paying for results that it cannot keep.
+    expect(requests).toHaveLength(1);
+    expect((await falsepass(root, args)).json).toMatchObject({ complete: true });
+    expect(requests).toHaveLength(12);
+  });
+
   it('by a full disk during an apply leaves the file as it was', async () => {
     const root = makeProject(noteProject);
     const { env } = await serve({
@@ -143,4 +157,19 @@ it('gives the key to its server, and to no test, trace, export or terminal', asy
   expect(requests[0]?.headers.authorization).toBe(`Bearer ${key}`);
   expect(json.attempts[0].anchorVerdict).toBe('fail');
   expect(stdout + stderr + readFileSync(json.trace, 'utf8')).not.toContain(key);
+});
+
+it('keeps a key that a server repeats out of all that an experiment saves', async () => {
+  const key = 'an-ordinary-looking-key';
+  const critics = { framings: ['fresh-call'], drafts: ['given'] };
+  const root = labProject({ cases: bridges(1), critics });
+  const { baseUrl } = await serve([JSON.stringify({ verdict: 'fail', reasons: [`Saw ${key}.`] })]);
+  const exports = ['--html', 'o.html', '--markdown', 'o.md', '--csv', 'o.csv'];
+  const args = ['compare', 'e.yaml', '--model', 'm', '--base-url', baseUrl, ...exports];
+  const { stdout, stderr } = await falsepass(root, args, { env: { FALSEPASS_API_KEY: key } });
+  const saved = readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => read(parentPath, name));
+  expect(saved.join()).toContain('Saw [key].');
+  expect([stdout, stderr, ...saved].join()).not.toContain(key);
 });

@@ -14,8 +14,6 @@ export interface Spent {
   reused: number;
 }
 
-export class BudgetSpent extends UserError {}
-
 /** Every call of an experiment goes through here: the cache, then the throttle and the budget. */
 export class Caller {
   readonly spent: Spent = { calls: 0, tokens: 0, reused: 0 };
@@ -62,7 +60,7 @@ export class Caller {
 
   private charge(): void {
     const { calls = Infinity, tokens = Infinity } = this.settings.budget;
-    const spent = (amount: string): Error => new BudgetSpent(`The budget of ${amount} is spent.`);
+    const spent = (amount: string): Error => new UserError(`The budget of ${amount} is spent.`);
     if (this.spent.calls >= calls) this.stoppedBy ??= spent(plural(calls, 'call'));
     if (this.spent.tokens >= tokens) this.stoppedBy ??= spent(plural(tokens, 'token'));
     if (this.stoppedBy) throw this.stoppedBy;

@@ -7,6 +7,7 @@ import { messageOf, UserError } from '../../support/errors';
 import { plural } from '../../support/text';
 import { ensureDataFolder } from '../../workspace/data-folder';
 import type { Experiment } from '../design/experiment';
+import { SaveError } from '../store/append-log';
 import { experimentsFolder } from '../store/manifest';
 import { storeFormat, type Manifest, type Results } from '../store/records';
 import { ReplyCache } from '../store/reply-cache';
@@ -133,7 +134,7 @@ async function runUnits(
 function isFatal(error: unknown): boolean {
   return error instanceof ModelError
     ? setUpErrors.includes(error.kind)
-    : !(error instanceof UserError);
+    : error instanceof SaveError || !(error instanceof UserError);
 }
 
 function workersFor({ cases, settings: { concurrency } }: Experiment): number {

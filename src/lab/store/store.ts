@@ -5,7 +5,7 @@ import { formatJsonLines } from '../../support/json-lines';
 import type { TraceEvent } from '../../trace/events';
 import { RecordLog } from '../../workspace/record-log';
 import { replaceFile } from '../../workspace/replace-file';
-import { AppendLog } from './append-log';
+import { AppendLog, SaveError } from './append-log';
 import { manifestPath, readManifest } from './manifest';
 import {
   storeFormat,
@@ -95,6 +95,6 @@ function saving(folder: string, write: () => void): void {
   try {
     write();
   } catch (cause) {
-    throw new UserError(`Cannot save the experiment in ${folder}: ${messageOf(cause)}`, { cause });
+    throw new SaveError(`Cannot save the experiment in ${folder}: ${messageOf(cause)}`, { cause });
   }
 }
