@@ -36,7 +36,7 @@ export function checkText(
   const checked = kindsFor(index, settings).map((kind) => {
     const claims = kind
       .check(comparison)
-      .filter((claim) => !allowed.has(reading.quote(claim).toLowerCase()))
+      .filter((claim) => allowed.size === 0 || !allowed.has(reading.quote(claim).toLowerCase()))
       .sort(byStart);
     const findings = claims.flatMap((claim) => findingOf(comparison, kind.id, claim, lines) ?? []);
     const facts = claims.flatMap((claim) => factOf(comparison, kind.id, claim) ?? []);

@@ -116,7 +116,8 @@ export class Surroundings {
     const few = 12;
     if (mentions.length <= few) return mentions;
     const near = this.near(mentions).slice(0, 2 * few);
-    return [...new Set([...near, ...mentions.slice(0, near.length > 0 ? 1 : few / 2)])];
+    const opening = mentions.slice(0, near.length > 0 ? 1 : few / 2);
+    return near.concat(opening.filter((mention) => !near.includes(mention)));
   }
 
   /** Best first. */

@@ -78,7 +78,7 @@ export class SourceIndex {
       }
       budget -= followed.length;
     }
-    const best = highest(touched, count, (position) => scores[position] ?? 0);
+    const best = highest(touched, count, scores);
     for (const position of touched) scores[position] = 0;
     return best.flatMap((position) => this.corpus.sentences[position] ?? []);
   }
@@ -93,16 +93,17 @@ export class SourceIndex {
   }
 }
 
-/** The `count` best items, best first, without sorting them all. */
-function highest<T>(items: readonly T[], count: number, scoreOf: (item: T) => number): T[] {
-  const best: T[] = [];
-  for (const item of items) {
-    const score = scoreOf(item);
-    const worst = best[count - 1];
-    if (worst !== undefined && score <= scoreOf(worst)) continue;
-    const place = best.findLastIndex((other) => scoreOf(other) >= score) + 1;
-    best.splice(place, 0, item);
+/** The `count` positions with the best scores, best first, without sorting them all. */
+function highest(positions: readonly number[], count: number, scores: Float32Array): number[] {
+  const best: number[] = [];
+  let toBeat = 0;
+  for (const position of positions) {
+    const score = scores[position] ?? 0;
+    if (score <= toBeat) continue;
+    const place = best.findLastIndex((other) => (scores[other] ?? 0) >= score) + 1;
+    best.splice(place, 0, position);
     if (best.length > count) best.pop();
+    if (best.length === count) toBeat = scores[best[count - 1] ?? 0] ?? 0;
   }
   return best;
 }

@@ -63,6 +63,16 @@ describe("an analyst's shorthand", () => {
     ['We produced 214,000 barrels a day.', 'Output 214 Mboe/d.', 'Output 214 MMboe/d.'],
     ['Sales were 30 million dollars.', 'Sales were 30 MUSD.', 'Sales were 30 MEUR.'],
     ['Sales were SEK 30 million.', 'Sales were MSEK 30.', 'Sales were KSEK 30.'],
+    [
+      'The plant closes in 2028, two years earlier than planned.',
+      'The plant was planned to close in 2030.',
+      'The plant was planned to close in 2026.',
+    ],
+    [
+      'We expect capex of $600 million to $660 million.',
+      'Capex of about $630 million.',
+      'Capex of $630 million.',
+    ],
     ['It cost 15 dollars 50.', 'It cost $15.50.', 'It cost $15.05.'],
     [
       'She won by three hundredths of a second.',
@@ -87,6 +97,7 @@ describe('names', () => {
   test.each([
     ['The coronavirus hurt our stores.', 'The stores were hurt by Covid-19.'],
     ['We earned $9 million.', 'The Company posted Net Income of $9 million in its 10-K.'],
+    ['The Bank of England held rates.', 'Rates were held by the BoE.'],
     ['The Fed raised rates.', 'Rates were raised by the Federal Reserve.'],
     ['Sen. Roe, D-N.M., spoke.', 'It was Roe, a Democrat from New Mexico.'],
     ['Storms hit Tenn. and L.A. today.', 'Storms hit Los Angeles and Tennessee.'],

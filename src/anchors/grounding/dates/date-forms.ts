@@ -113,6 +113,14 @@ const shortEndYear: DateForm['read'] = ({ from = '', to = '' }) => {
 };
 
 const rangeOfDays = /(?<!\d)\d\d?(?:st|nd|rd|th)?(?: ?[-–—]| to| and| through| until)/i;
+const monthStart = '(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)';
+const dayThenMonth = new RegExp(String.raw`(?:\d|st|nd|rd|th| of) +${monthStart}`, 'i');
+const monthThenDay = new RegExp(
+  String.raw`\b${monthStart}[a-z]*[ ./]+(?:\d\d?(?!\d)|the |[a-z]+(?:th|st|nd|rd|ty)\b)`,
+  'i',
+);
+const monthThenYear = new RegExp(String.raw`\b${monthStart}[a-z]*[ .,-]+(?:of )?(?:'|\d\d)`, 'i');
+const yearThenMonth = new RegExp(String.raw`\d{4},? ${monthStart}`, 'i');
 const shortPeriod = /q[1-4]|[1-4]q|\bh[12]/i;
 
 /** In order of precedence: a form does not read what an earlier one took. */
@@ -172,17 +180,26 @@ export const dateForms: readonly DateForm[] = [
     rangeOfDays,
     form(String.raw`\b${month} ${day}(?=${through}${dayDigits},? ${year})`, withMonthName),
   ),
-  form(
-    String.raw`${notInNumber}(?<day>${dayDigits}|${dayWords}(?= of))${gap}(?:of )?${month}(?! ${dayDigits})${thenYear}`,
-    withMonthName,
-  ),
-  form(
-    String.raw`\b${month}(?:${gap}(?:the )?|/|(?<=\.))${day}(?![ -](?:quarter|half))${thenYear}`,
-    withMonthName,
-  ),
-  form(String.raw`\b${month}(?: ?, ?|-|${gap}(?:of )?)${yearOfMonth}`, withMonthName),
   when(
-    /\d{4},? (?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)/i,
+    dayThenMonth,
+    form(
+      String.raw`${notInNumber}(?<day>${dayDigits}|${dayWords}(?= of))${gap}(?:of )?${month}(?! ${dayDigits})${thenYear}`,
+      withMonthName,
+    ),
+  ),
+  when(
+    monthThenDay,
+    form(
+      String.raw`\b${month}(?:${gap}(?:the )?|/|(?<=\.))${day}(?![ -](?:quarter|half))${thenYear}`,
+      withMonthName,
+    ),
+  ),
+  when(
+    monthThenYear,
+    form(String.raw`\b${month}(?: ?, ?|-|${gap}(?:of )?)${yearOfMonth}`, withMonthName),
+  ),
+  when(
+    yearThenMonth,
     form(String.raw`\b(?<year>${fourDigits}),? ${month}(?: ${day})?(?=[.;,\n]|$)`, asWritten),
   ),
   when(
@@ -264,7 +281,7 @@ export const dateForms: readonly DateForm[] = [
   when(
     / \d\d?\/\d\d/,
     form(
-      String.raw`(?<=\b(?:on|until|since|due|dated|date is|date:) )(?<first>\d\d?)/(?<second>\d\d)(?![\d/]| of\b)`,
+      String.raw`(?<=\b(?:on|until|since|due|as of|dated|date is|date:) )(?<first>\d\d?)/(?<second>\d\d)(?![\d/]| of\b)`,
       withoutYear,
     ),
   ),

@@ -157,7 +157,9 @@ const findShifts = once((corpus: Reading) =>
     if (length?.unit?.name !== 'year') return [];
     const towards = shiftsTo(corpus.plain, end);
     if (!towards && !shiftsBy(corpus.plain, start)) return [];
-    const isBack = towards !== null && towards[1] === undefined;
+    const isEarlier = towards !== null && towards[1] === undefined;
+    // "2028, two years earlier than planned" counts the other way, from 2028 to the plan.
+    const isBack = isEarlier !== corpus.plain.startsWith(' than', end + (towards?.[0].length ?? 0));
     return [{ start, end, years: isBack ? -length.value : length.value }];
   }),
 );

@@ -6,7 +6,7 @@ import { spanAt, spansWithin } from '../text/spans';
 import type { Word } from '../text/words';
 import { clauseAround, hasNegation } from '../wording/negation';
 import { aliasesOf } from './aliases';
-import { findNames, type Name } from './find-names';
+import { findNames, isAcronym, type Name } from './find-names';
 import {
   isAbbreviated,
   lowerCaseWords,
@@ -74,13 +74,13 @@ function checkUnknown(comparison: Comparison, name: Name, found: Found): Outcome
   }
   // A full name for one that the sources give in part, an acronym or a nationality is seldom an invention.
   const isFuller = missing.length < name.words.length && !extendsOtherwise(comparison, name, found);
-  const isAcronym = missing.every((word) => /^[A-Z]+s?$/.test(text.plainOf(word)));
+  const isShortForm = missing.every((word) => isAcronym(text.plainOf(word)));
   const isAdjective = /(?:ican|ian|ean|ese|ish|ern)$/.test(key);
   // Data lists its features, so there an acronym that it lacks is one that the text made up.
   const isFeature =
     index.fields.length > 0 && key.length > 2 && !hasNegation(clauseAround(text, name).before);
   const isHarmless =
-    isFuller || (isAcronym && !isFeature) || isAdjective || locatesKnownPlace(comparison, name);
+    isFuller || (isShortForm && !isFeature) || isAdjective || locatesKnownPlace(comparison, name);
   if (isHarmless && !replacement) return undefined;
   return unsupported(comparison, name, replacement?.mention, rivals[0]?.mention);
 }

@@ -26,7 +26,8 @@ const commonWords = new Set([
     suite street road avenue boulevard county city coast north south east west women men none
     spring summer autumn fall winter christmas easter thanksgiving halloween valentine
     company board chair chairman director management net gross income revenue revenues earnings
-    int intl adj adjusted non diluted operating margin guidance outlook fiscal quarter wall`),
+    int intl adj adjusted non diluted operating margin guidance outlook fiscal quarter wall
+    research development`),
 ]);
 /** A sentence with more words than this, all with capitals, is a headline. */
 const longestListOfNames = 12;
@@ -37,6 +38,11 @@ export const findNames = once((reading: Reading): Name[] => {
   for (const sentence of reading.sentences) names.push(...namesIn(reading, sentence));
   return names;
 });
+
+/** "NATO", "DJs" and "BoE". */
+export function isAcronym(written: string): boolean {
+  return /^(?:[A-Z]+s?|[A-Z][of][A-Z]{1,2})$/.test(written);
+}
 
 function namesIn(reading: Reading, sentence: Span): Name[] {
   const { plain } = reading;

@@ -1,21 +1,31 @@
+import { groupBy } from '../../../support/group-by';
 import type { Comparison } from '../comparison';
 import { indexBy, once } from '../text/collections';
 import type { Reading } from '../text/reading';
-import { spanOfMatch } from '../text/spans';
+import { byStart, spanOfMatch } from '../text/spans';
 import { fold, type Word } from '../text/words';
 import { aliasesOf } from './aliases';
-import { findNames, type Name } from './find-names';
+import { findNames, isAcronym, type Name } from './find-names';
 
 /** Words that agree this far are forms of one name: "Syria" and "Syrian". */
 export const rootLength = 5;
 
-const wordsByForm = once(({ words }: Reading) =>
-  indexBy(words, ({ folded, stem }) =>
-    stem === '' && folded.length <= rootLength
+/** The words of a text by their spellings, stems and roots. */
+const wordsByForm = once(({ words }: Reading) => {
+  const spellings = indexBy(groupBy(words, ({ folded }) => folded).values(), ([word]) => {
+    const { folded = '', stem = '' } = word ?? {};
+    return stem === '' && folded.length <= rootLength
       ? [folded]
-      : [folded, stem, folded.slice(0, rootLength)],
-  ),
-);
+      : [folded, stem, folded.slice(0, rootLength)];
+  });
+  const inOrder = once((groups: Word[][]) => groups.flat().sort(byStart));
+  return {
+    get(form: string): readonly Word[] | undefined {
+      const groups = spellings.get(form);
+      return groups && inOrder(groups);
+    },
+  };
+});
 
 export const lowerCaseWords = once(
   ({ words }: Reading) =>
@@ -65,10 +75,9 @@ export function mentionsOf({ text, corpus }: Comparison, word: Word): readonly W
     forms.get(word.folded.slice(0, rootLength));
   if (direct) return direct;
   const { joined, acronyms, capitals } = compounds(corpus);
-  const isAcronym = /^[A-Z]+s?$/.test(text.plainOf(word));
   const aliases = aliasesOf(word.folded);
   const spelledOut = [
-    ...(isAcronym ? [word.folded] : []),
+    ...(isAcronym(text.plainOf(word)) ? [word.folded] : []),
     ...aliases.filter((alias) => /^u[skn]$/.test(alias)),
   ].map((acronym) => capitals[acronyms.get(acronym)?.[0] ?? -1]);
   const other = [
@@ -133,7 +142,7 @@ export function isAbbreviated({ text, corpus }: Comparison, name: Name): boolean
     if (!word) return false;
     return form.length > 2 || (word.stem !== '' && /^[A-Z]{2}$/.test(corpus.plainOf(word)));
   };
-  const isAcronym = (form: string): boolean =>
+  const isInCapitals = (form: string): boolean =>
     wordsByForm(corpus)
       .get(form)
       ?.slice(0, 8)
@@ -144,7 +153,7 @@ export function isAbbreviated({ text, corpus }: Comparison, name: Name): boolean
   const alike = namesByClippedKey(corpus).get(clippedKeyOf(name)) ?? [];
   return (
     [bracketed, ...shortFormsOf(name.words)].some(isGiven) ||
-    initialsAround(text, name).some((form) => isGiven(form) && isAcronym(form)) ||
+    initialsAround(text, name).some((form) => isGiven(form) && isInCapitals(form)) ||
     alike.slice(0, 8).some(isClipped) ||
     hostLabels(corpus).has(name.words.map(({ folded }) => folded).join(''))
   );

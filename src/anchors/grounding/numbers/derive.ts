@@ -18,7 +18,7 @@ import {
   type Result,
 } from './arithmetic';
 import { endsOfRange, findQuantities, type Amount, type Quantity } from './find-quantities';
-import { isChange, type Bound } from './modifiers';
+import { isChange, qualifierOf, type Bound } from './modifiers';
 import { supportsOf } from './supports';
 import { convert, unitsSpelled } from './units';
 
@@ -78,12 +78,15 @@ function fromMidpoints(
   around: Surroundings,
   quantity: Quantity,
 ): Result[] {
-  if (!/\bmid(?:-?point|dle)/i.test(text.plainOf(text.sentenceOf(quantity)))) return [];
+  const namesMiddle = /\bmid(?:-?point|dle)/i.test(text.plainOf(text.sentenceOf(quantity)));
+  if (!namesMiddle && qualifierOf(text, quantity)?.sense !== 'about') return [];
   const near = around.near(findQuantities(corpus)).slice(0, 4 * maxOperands);
   return near.flatMap((low, position) => {
     const high = near[position + 1];
     const [a, b] = [low.readings[0], high?.readings[0]];
     if (low.rangeEnd !== 'first' || !high || !a || !b) return [];
+    // "About" can stand for a narrow range only.
+    if (!namesMiddle && b.value > 1.25 * a.value) return [];
     const derivation = `(${corpus.quote(low)} + ${corpus.quote(high)}) ÷ 2`;
     return [{ value: (a.value + b.value) / 2, derivation, evidence: low }];
   });

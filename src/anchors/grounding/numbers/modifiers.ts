@@ -1,5 +1,5 @@
 import type { Span } from '../../../support/text';
-import { anyOf, endingWith, startingWith, wordsOf } from '../text/patterns';
+import { endingWith, startingWith, wordsOf } from '../text/patterns';
 import type { Reading } from '../text/reading';
 import { isNumeral, type Word } from '../text/words';
 import { falls, rises } from '../wording/opposites';
@@ -12,7 +12,7 @@ export interface Modifier<Sense> extends Span {
 export type Bound = 'about' | 'above' | 'below';
 
 const qualifiers: Record<Bound, string> = {
-  about: 'about,around,approximately,approx.,roughly,some,estimated,circa,close to,near,~,≈',
+  about: 'about,around,approximately,approx,roughly,some,estimated,circa,close to,near,~,≈',
   above:
     'more than,over,above,at least,greater than,higher than,exceeding,exceeded,exceeds,exceed,in excess of,upwards of,no less than,no fewer than,not less than,longer than,older than,minimum of,topped,surpassed,surpassing,>,≥',
   below:
@@ -23,17 +23,38 @@ const bounds = new Map(
     qualifiers[bound].split(',').map((phrase) => [phrase, bound] as const),
   ),
 );
-const qualifierBefore = endingWith(`(?<![a-z])(${anyOf(bounds.keys())}) {0,3}`);
+const longestQualifier = 3;
+const lastWords = new Set([...bounds.keys()].map((phrase) => phrase.split(' ').at(-1)));
 const qualifierAfter = startingWith(
   String.raw`(?:(\+|[ -]plus\b| or (?:more|higher|above|older)\b| and (?:over|above|older)\b)| or (?:less|fewer|lower|below)\b)`,
 );
 
-export function qualifierOf({ plain }: Reading, { start, end }: Span): Modifier<Bound> | undefined {
-  const [, whole = '', phrase = ''] = qualifierBefore(plain, start) ?? [];
-  const sense = bounds.get(phrase.toLowerCase().replace(/[ -]+/g, ' '));
-  if (sense)
-    return { start: start - whole.length, end: start - whole.length + phrase.length, sense };
-  const after = qualifierAfter(plain, end);
+/** One pattern for all the phrases would take longer to compile than a small text takes to check. */
+function qualifierBefore(reading: Reading, figure: Span): Modifier<Bound> | undefined {
+  const { plain } = reading;
+  const end = figure.start - (plain[figure.start - 1] === ' ' ? 1 : 0);
+  const sign = bounds.get(plain.charAt(end - 1));
+  if (sign) return { start: end - 1, end, sense: sign };
+  const words = reading.before(figure, longestQualifier);
+  const [last] = words;
+  if (
+    !last ||
+    !lastWords.has(last.folded) ||
+    !/^\.? {0,3}$/.test(plain.slice(last.end, figure.start))
+  )
+    return undefined;
+  for (const { start } of words.reverse()) {
+    const sense = bounds.get(plain.slice(start, last.end).toLowerCase().replace(/[ -]+/g, ' '));
+    if (sense) return { start, end: last.end, sense };
+  }
+  return undefined;
+}
+
+export function qualifierOf(reading: Reading, figure: Span): Modifier<Bound> | undefined {
+  const before = qualifierBefore(reading, figure);
+  if (before) return before;
+  const { end } = figure;
+  const after = qualifierAfter(reading.plain, end);
   return after
     ? { start: end, end: end + after[0].length, sense: after[1] ? 'above' : 'below' }
     : undefined;

@@ -47,7 +47,7 @@ export function findWords(text: string): Word[] {
 
 export function stemOf(folded: string): string {
   if (functionWords.has(folded)) return '';
-  return folded.length > longestStemmed ? folded : stemmer(folded);
+  return folded.length > longestStemmed || /\d$/.test(folded) ? folded : stemmer(folded);
 }
 
 /** The stems of a short text, such as a key. */

@@ -61,7 +61,7 @@ const deniedWords = once((corpus: Reading) => {
 /** A word that the matching sentence of the sources denies, in a statement that denies nothing. */
 export function checkAffirmation(comparison: Comparison, word: Word): Claim | undefined {
   const { text, corpus } = comparison;
-  const denials = deniedWords(corpus).get(word.stem);
+  const denials = word.stem ? deniedWords(corpus).get(word.stem) : undefined;
   if (!denials) return undefined;
   const statement = statementOf(text, word);
   if (mayDeny(text.plain.slice(text.sentenceOf(word).start, statement.end))) return undefined;
