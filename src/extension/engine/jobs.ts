@@ -7,6 +7,7 @@ import type { Delta, TraceEvent } from '../../trace/events';
 import type { Run } from '../../trace/run';
 import type { HistoryJobs } from '../history/jobs';
 import type { ExperimentRequest, ReportExport, SittingRequest } from '../lab/worker-jobs';
+import type { ReviewJobs } from '../review/jobs';
 import type { AuditRequest } from './audit';
 import type { ProseRequest } from './check-prose';
 import type { ModelCall } from './lent-models';
@@ -72,6 +73,12 @@ export const jobs = {
   async history({ name, input }: { name: keyof HistoryJobs; input: object }): Promise<unknown> {
     // `askHistory` has checked that the input suits the job of that name.
     return (await import('../history/jobs')).historyJobs[name](input as never);
+  },
+  async review({ name, input }: { name: keyof ReviewJobs; input: object }): Promise<unknown> {
+    return (await import('../review/jobs')).reviewJobs[name](input as never);
+  },
+  async reviewerName({ root, given }: { root: string; given?: string }) {
+    return (await import('../../history/review/reviewer')).reviewerName(root, given);
   },
   async branchStart({ root }: { root: string }) {
     await findTools();

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { FromOverview, ToOverview } from '../../../webview/protocol';
+import { askReview } from '../review/ask';
 import { extensionContext } from '../support/context';
 import { logError } from '../support/report';
-import { askHistory } from './ask';
 import { historyRoots, onStoreChanged } from './roots';
 import { SinglePage } from './single-page';
 import { setFilter } from './view';
@@ -27,7 +27,7 @@ extensionContext().subscriptions.push(
 );
 
 function load(): Promise<ToOverview> {
-  return askHistory('overview', { roots: historyRoots() });
+  return askReview('overview', { roots: historyRoots() });
 }
 
 export async function showOverview(): Promise<void> {

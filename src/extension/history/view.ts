@@ -39,15 +39,13 @@ function describeFilter(): string {
 
 export async function listHistory(): Promise<Listing> {
   const roots = historyRoots();
-  const { runs, found, all, unreadable, pending } = await askHistory('list', {
-    roots,
-    filter,
-    limit,
-  });
+  const [{ runs, found, all, unreadable, pending }, experiments] = await Promise.all([
+    askHistory('list', { roots, filter, limit }),
+    askHistory('experiments', { roots }),
+  ]);
   if (pending > 0) setTimeout(refreshViews);
   else void prune(roots, all);
 
-  const experiments = await askHistory('experiments', { roots });
   const rows = [
     ...groupRow('Experiments', 'beaker', experimentRows(experiments, filter)),
     ...groupRow('Unreadable files', 'warning', unreadable.map(unreadableRow)),

@@ -6,10 +6,10 @@ import { defaultSampleSize } from '../../history/review/sample';
 import { UserError } from '../../support/errors';
 import { rulingSchema } from '../../trace/labels';
 import { isInside } from '../../workspace/project';
-import { askHistory } from '../history/ask';
 import { announceChange, chooseRoot } from '../history/roots';
 import { SinglePage } from '../history/single-page';
 import { textColumn } from '../support/read-only';
+import { askReview } from './ask';
 import { currentReviewer } from './reviewer';
 
 interface Session {
@@ -51,23 +51,24 @@ async function drawIn(root: string): Promise<void> {
     { label: 'From all candidates', labelled: false },
     { label: 'From those already ruled on', description: 'for a second opinion', labelled: true },
   ];
-  const row = await vscode.window.showQuickPick(rows, { title });
+  const row = await vscode.window.showQuickPick(rows, { title, ignoreFocusOut: true });
   if (!row) return;
   const size = await vscode.window.showInputBox({
     title,
     prompt: 'How many candidates?',
     value: String(defaultSampleSize),
+    ignoreFocusOut: true,
     validateInput: (value) => (/^[1-9]\d{0,4}$/.test(value) ? undefined : 'Give a whole number.'),
   });
   if (size === undefined) return;
   const seed = Date.now() % 2 ** 31;
-  await askHistory('draw', { root, size: Number(size), seed, labelled: row.labelled });
+  await askReview('draw', { root, size: Number(size), seed, labelled: row.labelled });
   await showNext(root);
 }
 
 /** False where there is no sample. */
 async function showNext(root: string): Promise<boolean> {
-  const shown = await askHistory('nextItem', { root, reviewer: await currentReviewer(root) });
+  const shown = await askReview('nextItem', { root, reviewer: await currentReviewer(root) });
   if (!shown) return false;
   session = { root, shown };
   page.show(shown);
@@ -84,7 +85,7 @@ async function answer(
   try {
     const { reviewer, sampledAt } = shown;
     const given = { root, reviewer, sampledAt, item, ruling, note };
-    const disclosure = await askHistory('answer', given);
+    const disclosure = await askReview('answer', given);
     current.shown = { ...shown, disclosure, answered: shown.answered + 1 };
     page.update(current.shown);
     announceChange();

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { reviewerName } from '../../history/review/reviewer';
+import { runJob } from '../engine/engine';
 
 /** The user's own setting alone, so that no workspace can sign labels with another name. */
 export function currentReviewer(root: string): Promise<string> {
   const given = vscode.workspace.getConfiguration('falsepass').inspect('reviewer')?.globalValue;
-  return reviewerName(root, typeof given === 'string' ? given : undefined);
+  return runJob('reviewerName', { root, given: typeof given === 'string' ? given : undefined });
 }
