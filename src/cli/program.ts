@@ -41,6 +41,9 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error;
 });
 
+// With nothing left to do or to write, Node would still spend some milliseconds tidying its heap.
+process.once('beforeExit', () => process.exit());
+
 defineCommands(process.argv[2])
   .then(() => program.parseAsync())
   .catch(report);
