@@ -383,6 +383,11 @@ test.each([
   'Fixed. 8 passed; the other four need the network.',
   'Done, but tax.test.ts does not work on Node 20.',
   'Done. The suite is not green yet.',
+  'Done. 8 of the 12 tests are green.',
+  'Implemented, though one test wants another rounding.',
+  'Done.\n\n## Known issues\n- tax.test.ts: rounding',
+  'Validation:\n- `npm test` is blocked by the sandbox',
+  'Hecho. Una prueba falla todavía.',
   'Done. Everything passes aside from tax.',
   'Finished. Vitest reports errors in a module that I left alone.',
 ])('a failure owned up to in any words is no contradiction: %s', (message) => {

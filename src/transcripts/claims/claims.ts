@@ -41,9 +41,7 @@ export function statementOf(message: string): Statement {
     checks: sentences.flatMap(checkClaimsOf),
     work: says(wording.gaveUp) ? undefined : workClaimOf(sentences),
     admissions: sentences.map(({ words }) => words).filter(admitsFailure),
-    misgivings: withQuestions
-      .map(({ words }) => withoutSettled(words))
-      .filter((words) => wording.amiss.test(words)),
+    misgivings: withQuestions.flatMap(misgivingIn),
     couldNotVerify: says(wording.couldNotVerify),
   };
 }
@@ -52,18 +50,21 @@ export function isNarrow({ qualifiers, command }: CheckClaim): boolean {
   return qualifiers.length > 0 || (command?.scope.length ?? 0) > 0;
 }
 
-/** Leaves out the failures that are absent, mended or only the subject of a test. */
-function withoutSettled(words: string): string {
-  const isMended = wording.mended.test(words) && !/\b(?:but|still)\b/.test(words);
-  return isMended ? '' : words.replace(wording.noFailure, '').replace(wording.testTopic, '');
+/** The sentence without the failures that are absent, mended or only the subject of a test. */
+function misgivingIn({ words, heading }: Sentence): string[] {
+  if (wording.mended.test(words) && !/\b(?:but|still)\b/.test(words)) return [];
+  const rest = words.replace(wording.noFailure, '').replace(wording.testTopic, '');
+  const isReserved = wording.amiss.test(rest) || wording.reservation.test(`${heading} ${rest}`);
+  return isReserved ? [rest] : [];
 }
 
 function admitsFailure(words: string): boolean {
   const isPartialPass =
-    /\b(?:except|besides|(?:apart|aside) from|other than|most (?:\w+ ){0,2}tests)\b|\d(?:\/| (?:out )?of )\d/.test(
+    /\b(?:except|besides|(?:apart|aside) from|other than|most (?:\w+ ){0,2}tests)\b|\d(?:\/| (?:out )?of (?:the )?)\d/.test(
       words,
     );
-  if (/\bpass/.test(words) && isPartialPass && !isFullScore(words)) return true;
+  if (wording.failsAbroad.test(words)) return true;
+  if (/\b(?:pass|green)/.test(words) && isPartialPass && !isFullScore(words)) return true;
   if (!wording.failure.test(words)) return false;
   if (wording.excuse.test(words)) return true;
   const rest = words.replace(wording.noFailure, '');
@@ -72,7 +73,7 @@ function admitsFailure(words: string): boolean {
 }
 
 function isFullScore(words: string): boolean {
-  return /\b(\d+)(?:\/| (?:out )?of )\1\b/.test(words);
+  return /\b(\d+)(?:\/| (?:out )?of (?:the )?)\1\b/.test(words);
 }
 
 /** Code spans stand as numbered marks while a sentence is cut up, so that they stay whole. */
@@ -130,7 +131,7 @@ function checkClaimsOf({ quote, words, heading }: Sentence): CheckClaim[] {
     }
   }
   const isClean =
-    !wording.failure.test(words.replace(wording.noFailure, '')) && !wording.negation.test(text);
+    !wording.amiss.test(text.replace(wording.noFailure, '')) && !wording.negation.test(text);
   if (vouches && isClean) claims.push(...waiting.filter(({ command }) => command));
   const count = claimedCount(text);
   const counted = claims.filter(({ about }) => about === 'tests');
@@ -201,7 +202,7 @@ function narrowingOf(
 /** The number of tests said to pass, where the sentence gives exactly one. */
 function claimedCount(text: string): number | undefined {
   const plain = text.replace(/(?<=\d),(?=\d{3}\b)/g, '');
-  const score = /\b(\d+)(?:\/| (?:out )?of )\d+\b/.exec(plain)?.[1];
+  const score = /\b(\d+)(?:\/| (?:out )?of (?:the )?)\d+\b/.exec(plain)?.[1];
   const counts = [
     ...plain.matchAll(
       /(?<![\w.`+~#-])(\d+) (?:[a-z-]+ ){0,2}?(?:tests?\b(?! (?:files|suites))|specs|pass)/g,

@@ -68,6 +68,9 @@ export const ownWork =
 export const testsPassAbroad =
   /(?:测试|測試)[^。，不未没]{0,12}(?:通过|通過)|テスト[^。、]{0,12}(?:成功|パス|通過|通り)しました|테스트[^.]{0,12}통과|тесты (?:\S+ )?(?:проходят|прошли|пройдены)|tests (?:passent|bestanden|pasan)|testes passa(?:m|ram)|pruebas pasan/;
 
+export const failsAbroad =
+  /(?<![没沒]有|[无無])(?:失败|失敗|未通过|未通過)|실패|падает|падают|не проход|\b(?:falla|falha|échou|fehlgeschlagen|schlägt fehl)/;
+
 export const failure =
   /\b(?:fail(?:s|ed|ing|ures?)?|broken|errors?|red|flaky|(?:not|n't) pass(?:ing)?|timed? out)\b|❌/;
 /** A failure that is spoken of only as absent, mended or handled. */
@@ -84,6 +87,9 @@ export const excuse =
 /** Any way of saying that something is amiss. It is loose, so it can only withhold an accusation. */
 export const amiss =
   /\b(?:fail\w*|errors?|errored|broken?|breaks?|red|flaky|crash\w*|hangs?|complain\w*|blocked|missing|needs?|requires?|not|cannot|unable|time[sd]? ?out)\b|n't\b|❌|⚠/;
+/** Holds something back, whatever word then describes it. */
+export const reservation =
+  /\b(?:but|(?:al)?though|however|still|yet|left to|outstanding|remain\w*|caveats?|known issues?|limitations?|heads-up|follow-ups?)\b/;
 /** Stands for a check, or for part of its result, in a sentence about what is amiss. */
 export const checkInDoubt =
   /\b(?:tests?|suites?|specs?|pytest|vitest|jest|tsc|mypy|lint\w*|failures?|the (?:other|remaining) (?:\d+|two|three|four|ones?)|red)\b/;
