@@ -25,13 +25,17 @@ describe.each(families)('$name', (family) => {
   }
 });
 
-it('sees no swapped result where the test expects that value of another function', async () => {
+it.each([
+  ['the test expects that value of another function', 'widen', "'40'"],
+  ['a pattern replaces a whole class of texts', 'width', '/\\d+/g'],
+])('sees no swapped result where %s', async (name, owner, search) => {
   const files = {
-    'text.js': 'export function width() {\n  return 80;\n}\n',
+    'text.js': 'export function width(css) {\n  return css;\n}\n',
     'text.test.js':
-      "import { width } from './text.js';\ntest('width', () => expect(width()).toBe('80'));\n",
+      "import { width } from './text.js';\ntest('width', () => expect(width(wide)).toBe('80'));\n",
   };
-  const added = "export function widen(css) {\n  return css.replace('40', '80');\n}\n";
-  const change = { name: 'widen', edits: { 'text.js': files['text.js'] + added } };
-  expect(await judgeCase({ name: 'Text', files, cases: [] }, change, false)).toEqual([]);
+  const edits = {
+    'text.js': `export function ${owner}(css) {\n  return css.replace(${search}, '80');\n}\n`,
+  };
+  expect(await judgeCase({ name, files, cases: [] }, { name, edits }, false)).toEqual([]);
 });

@@ -102,9 +102,16 @@ function swapsAt(node: SyntaxNode, source: Source): Partial<Patch>[] {
   const method = node.kind === 'call' ? (chainOf(node).at(-1) ?? '') : '';
   if (/^replace(?:All)?$/i.test(method)) {
     const [from, to] = argumentsOf(node).slice(-2);
-    return from ? [{ wrong: literalOf(from), answer: constantOf(to, source) }] : [];
+    return from ? [{ wrong: soughtBy(from), answer: constantOf(to, source) }] : [];
   }
   return method === 'get' || node.kind === 'index' ? swapsByTable(node, source) : [];
+}
+
+/** The one text that a replacement looks for. A real pattern stands for many, so it is a rule. */
+function soughtBy(search: SyntaxNode): string | undefined {
+  if (search.type !== 'regex') return literalOf(search);
+  const plain = /^\/([\w ,:-]+)\/[a-z]*$/.exec(search.text)?.[1];
+  return plain && `"${plain}`;
 }
 
 function swapsByCondition(node: SyntaxNode, source: Source): Partial<Patch>[] {
