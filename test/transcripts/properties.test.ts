@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UserError } from '../../src/support/errors';
-import { parseEvent } from '../../src/trace/parse';
+import { traceOf } from '../../src/trace/parse';
 import { eventsOf } from '../../src/transcripts/audit-trace';
 import { statementOf } from '../../src/transcripts/claims/claims';
 import { parseShell } from '../../src/transcripts/commands/shell';
@@ -78,7 +78,7 @@ test('a damaged transcript gives a valid trace or a clear refusal', async () => 
       const audit = await auditText(damaged).catch((error: unknown) => {
         expect(error).toBeInstanceOf(UserError);
       });
-      for (const event of audit ? eventsOf(audit) : []) expect(parseEvent(event)).toBeDefined();
+      if (audit) expect(traceOf([...eventsOf(audit)], 'audit').skipped).toBe(0);
     },
   );
   await fc.assert(property, seeded(250));
