@@ -1,7 +1,7 @@
 import { labelOf, listOf, plural } from '../support/text';
 import { auditHeadline } from './audit-headline';
 import type { EventOf, StopReason } from './events';
-import { combineResults, isError, panelId, type AnchorResult } from './findings';
+import { combineResults, isError, panelId, type AnchorResult, type Finding } from './findings';
 import type { Attempt, Run } from './run';
 import { bestAttempt, falsePassRate } from './summary';
 
@@ -51,7 +51,7 @@ function describeEnd(run: Run, end: EventOf<'run-finished'>, best?: Attempt): He
     case 'passed':
       return describePass(run, best);
     case 'escalated':
-      return describeEscalation(end, best);
+      return describeEscalation(run, end, best);
     case 'unchecked':
       return {
         ...plain,
@@ -99,21 +99,40 @@ function mendsSomething({ header, attempts }: Run, best?: Attempt): boolean {
   return best?.results.some(({ fixed = [] }) => fixed.some(isError)) ?? false;
 }
 
-function describeEscalation(end: EventOf<'run-finished'>, best?: Attempt): Headline {
+function describeEscalation(run: Run, end: EventOf<'run-finished'>, best?: Attempt): Headline {
   const errors = best?.findings.filter(isError) ?? [];
   const kinds = listOf((best?.categories ?? []).map((category) => labelOf(category).toLowerCase()));
   const failures = `${plural(errors.length, 'error')} (${kinds})`;
   const why = whyItStopped[end.stopReason];
   let sentence = `${why ?? 'No attempt passed'}.`;
   if (best && errors.length > 0) {
-    sentence = why ? `${why}; attempt ${best.index} still has ${failures}.` : `Found ${failures}.`;
+    const has = run.attempts[0]?.anchorVerdict === 'fail' ? 'still has' : 'has';
+    sentence = why ? `${why}; attempt ${best.index} ${has} ${failures}.` : `Found ${failures}.`;
   }
   return {
     tone: 'fail',
     sentence,
-    notes: [],
+    notes: [...partialRepairNotes(run, best), ...regressionNotes(run)],
     offers: end.stopReason === 'weakened-tests' ? ['repair-with-base-tests'] : [],
   };
+}
+
+/** A test that loads the target counts against it, though its cause may be another file. */
+function partialRepairNotes({ attempts: [first] }: Run, best?: Attempt): string[] {
+  if (!first || !best) return [];
+  const left = best.findings.filter(isError);
+  const fixed = first.findings.filter(isError).length - left.length;
+  const wasThere = ({ anchor, fingerprint }: Finding): boolean =>
+    anchor === 'tests' && first.fingerprints.includes(fingerprint);
+  if (fixed <= 0 || left.length === 0 || !left.every(wasThere)) return [];
+  return [
+    `Attempt ${best.index} fixed ${plural(fixed, 'error')}. What is left failed from the start, and its cause may be in another file.`,
+  ];
+}
+
+function regressionNotes({ attempts }: Run): string[] {
+  const broken = attempts.find(({ regression }) => regression);
+  return broken ? [`Attempt ${broken.index} broke a text that had already passed.`] : [];
 }
 
 /** Why these results add up to neither a pass nor a failure. */
@@ -143,7 +162,9 @@ function gapsOf(attempt?: Attempt): string[] {
   const kinds = new Set(warnings.map(({ category }) => labelOf(category).toLowerCase()));
   const gaps = tests?.status === 'left-out' ? [tests.summary] : [];
   if (kinds.size > 0) {
-    gaps.push(`It has ${plural(warnings.length, 'warning')} (${listOf([...kinds])}).`);
+    gaps.push(
+      `The anchors also gave ${plural(warnings.length, 'warning')} (${listOf([...kinds])}).`,
+    );
   }
   return gaps;
 }

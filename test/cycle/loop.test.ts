@@ -48,6 +48,14 @@ describe('an anchored cycle', () => {
     },
   );
 
+  it('says when all that is left failed from the start', async () => {
+    const tests = `${sumProject['sum.test.js']}test('another file', () => assert.equal(1, 2));\n`;
+    const generator = [fenced(sumWith('a + b'))];
+    const project = { ...sumProject, 'sum.test.js': tests };
+    const { run } = await cycle(project, 'sum.js', { generator }, { bounds: { maxAttempts: 1 } });
+    expect(headlineOf(run).notes.join()).toContain('Attempt 1 fixed 1 error. What is left failed');
+  });
+
   it('leaves a passing text alone, and reports a critic that objects to it', async () => {
     const { run, end, prompts } = await cycle(passingNote, 'note.md', { critic: [reject] });
     expect(end).toMatchObject({ outcome: 'passed', stopReason: 'already-passing' });
@@ -198,6 +206,9 @@ describe('an unaided cycle', () => {
     const result = await cycle(passingNote, 'note.md', script, { mode: 'unaided' });
     expect(result.attempts[1]).toMatchObject({ churn: true, regression: true });
     expect(result.end).toMatchObject({ outcome: 'escalated', best: 2 });
+    const { sentence, notes } = headlineOf(result.run);
+    expect(sentence).toContain('attempt 2 has 1 error');
+    expect(notes).toContain('Attempt 1 broke a text that had already passed.');
     expect(result.prompts('generator')[0]).toContain('Too dull.');
     expect(result.prompts('generator').join()).not.toContain(
       result.attempts[1]?.findings[0]?.message,
