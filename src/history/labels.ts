@@ -14,6 +14,10 @@ export async function readLabels(root: string): Promise<Label[]> {
   return distinct(await logOf(root).read());
 }
 
+export function unreadLabels(root: string): Promise<string[]> {
+  return logOf(root).unread();
+}
+
 export async function labelsOfRun(root: string, run: string): Promise<Label[]> {
   return (await readLabels(root)).filter((label) => label.run === run);
 }

@@ -19,6 +19,10 @@ export async function readPins(root: string): Promise<Set<string>> {
   return pins;
 }
 
+export function unreadPins(root: string): Promise<string[]> {
+  return logOf(root).unread();
+}
+
 export async function pinRun(root: string, run: string, pinned: boolean): Promise<void> {
   ensureDataFolder(root);
   await logOf(root).append([{ run, pinned, at: Date.now() }]);

@@ -4,8 +4,8 @@ import { msPerDay } from '../support/time';
 import { hasRetention } from '../workspace/config/history';
 import type { Project } from '../workspace/project';
 import { loadHistory, type StoredRun } from './history';
-import { readLabels } from './labels';
-import { readPins } from './pins';
+import { readLabels, unreadLabels } from './labels';
+import { readPins, unreadPins } from './pins';
 import { currentSample } from './review/sample';
 
 /** The runs that are past the project's limits, and that nothing holds on to. */
@@ -20,7 +20,12 @@ export async function expiredRuns(project: Project, now = Date.now()): Promise<S
     const isWithinLimits = place < keepRuns && days <= keepDays;
     if (isWithinLimits || mayBeRunning || origin === 'experiment') kept.add(id);
   }
-  return runs.filter(({ id }) => !kept.has(id));
+  // A damaged label or pin still names its run, and may yet be mended.
+  const damaged = [
+    ...(await unreadLabels(project.root)),
+    ...(await unreadPins(project.root)),
+  ].join();
+  return runs.filter(({ id }) => !kept.has(id) && !damaged.includes(id));
 }
 
 /** Deletes the expired runs, and returns them. With no limit set, it touches nothing. */

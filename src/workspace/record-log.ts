@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { appendFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { messageOf, UserError } from '../support/errors';
-import { parseJsonLines } from '../support/json-lines';
+import { parseJson, parseJsonLines } from '../support/json-lines';
 import { readAppendedText } from './text-file';
 
 const maxLogBytes = 256 * 1024 * 1024;
@@ -24,6 +24,12 @@ export class RecordLog<Entry extends object> {
     return (await this.records()).flatMap((record) => this.schema.safeParse(record).data ?? []);
   }
 
+  /** The lines that `read` passes over. */
+  async unread(): Promise<string[]> {
+    const isRead = (line: string): boolean => this.schema.safeParse(parseJson(line)).success;
+    return (await this.text()).split('\n').filter((line) => line.trim() !== '' && !isRead(line));
+  }
+
   async append(entries: readonly Entry[]): Promise<void> {
     if (entries.length === 0) return;
     await this.records();
@@ -38,11 +44,14 @@ export class RecordLog<Entry extends object> {
 
   /** Refuses a file that a newer version has written to, which also keeps it untouched. */
   private async records(): Promise<unknown[]> {
-    if (!existsSync(this.path)) return [];
-    const records = parseJsonLines(await readAppendedText(this.path, maxLogBytes));
+    const records = parseJsonLines(await this.text());
     if (records.some((record) => (stampSchema.safeParse(record).data?.format ?? 0) > this.format)) {
       throw new UserError(`${this.path} is from a newer Falsepass. Update Falsepass to use it.`);
     }
     return records;
+  }
+
+  private async text(): Promise<string> {
+    return existsSync(this.path) ? readAppendedText(this.path, maxLogBytes) : '';
   }
 }

@@ -156,6 +156,15 @@ describe('retention', () => {
     expect(await runsOf(root)).toHaveLength(6 - deleted.length);
   });
 
+  it('keeps a run whose label or pin has been damaged', async () => {
+    const root = await agedProject({ keepDays: 30 });
+    for (const name of ['labels', 'pins']) {
+      const path = join(root, `.falsepass/${name}.jsonl`);
+      writeFileSync(path, readFileSync(path, 'utf8').replace('{', ''));
+    }
+    expect(idsOf(await applyRetention(await openProject(root)))).toEqual(['old']);
+  });
+
   it('deletes nothing in a dry run, or when it cannot read the labels', async () => {
     const root = await agedProject({ keepDays: 30 });
     const dry = await falsepass(root, ['history', 'prune', '--dry-run']);
