@@ -13,10 +13,7 @@ export function fillTemplate(template: string, values: Readonly<Record<string, s
 export function checkTemplate(name: string, template: string, known: readonly string[]): string[] {
   if (template === '') throw new UserError(`The template "${name}" has no text.`);
   if (/^---\s+\w+:/.test(template)) {
-    throw new UserError(
-      `The front matter of the template "${name}" was not recognised. It must start on the ` +
-        'first line, between two lines that hold --- and nothing else, not even a space.',
-    );
+    throw new UserError(`The front matter of the template "${name}" needs a closing line of ---.`);
   }
   let spans: TemplateSpans;
   try {

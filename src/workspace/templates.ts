@@ -5,7 +5,6 @@ import { parse as parseYaml } from 'yaml';
 import type * as z from 'zod';
 import { describeIssues, listOfChoices, messageOf, UserError } from '../support/errors';
 import { packageFile } from '../support/package-file';
-import { withLf } from '../support/text';
 import { readTextFile } from './text-file';
 
 export type TemplateKind = 'framings' | 'strategies';
@@ -43,8 +42,8 @@ export async function loadTemplate<Settings extends object>(
   schema: z.ZodType<Settings>,
 ): Promise<Template<Settings>> {
   const path = await templatePath(root, kind, name);
-  const text = withLf((await readTextFile(path)).text);
-  const [head = '', frontMatter = ''] = /^---\n(.*?\n)?---\n/s.exec(text) ?? [];
+  const text = (await readTextFile(path)).text.replace(/\r\n?/g, '\n').trimStart();
+  const [head = '', frontMatter = ''] = /^---[ \t]*\n(.*?\n)?---[ \t]*\n/s.exec(text) ?? [];
   try {
     const settings = schema.safeParse(parseYaml(frontMatter) ?? {});
     if (!settings.success) throw new Error(describeIssues(settings.error));

@@ -19,6 +19,16 @@ it('lists the six framings from the least independent to the most', async () => 
   ]);
 });
 
+it.each([
+  ['spaces after its fences', '--- \nindependence: other-author\n---\t\n{{draft}}'],
+  ['a blank line first', '\n---\nindependence: other-author\n---\n{{draft}}'],
+  ['old Mac line endings', '---\rindependence: other-author\r---\r{{draft}}'],
+])('reads front matter with %s', async (_name, text) => {
+  const root = makeProject({ '.falsepass-templates/framings/own.md': text });
+  const own = (await listFramings(root)).find(({ name }) => name === 'own');
+  expect(own).toMatchObject({ independence: 'other-author', body: '{{draft}}' });
+});
+
 describe('quote or NOT FOUND', () => {
   async function review(quote: string, verdict = 'pass') {
     const critic = [JSON.stringify({ claims: [{ claim: 'It opened', quote }], verdict })];
