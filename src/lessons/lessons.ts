@@ -70,8 +70,7 @@ function lessonOf(
     status: isPinned ? 'pinned' : hasRecurred && isFresh ? 'confirmed' : 'provisional',
     occurrences,
     faded: hasRecurred && !isFresh && !isPinned,
-    text:
-      wording?.text ?? `${labelOf(category)}, caught by the ${anchor} check: ${patternOf(message)}`,
+    text: wording?.text ?? `${labelOf(category)}: ${patternOf(message)} (the ${anchor} check)`,
     wordedBy: wording?.model,
     anchor,
     category,

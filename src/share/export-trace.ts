@@ -1,10 +1,8 @@
-import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { loadHistory } from '../history/history';
 import { labelsOfRun } from '../history/labels';
 import { openTraceFile } from '../history/open-run';
-import { UserError } from '../support/errors';
 import type { TraceEvent } from '../trace/events';
 import { foldRun } from '../trace/fold';
 import type { Run } from '../trace/run';
@@ -12,6 +10,7 @@ import { writeTextFile } from '../workspace/edit-file';
 import { plainUtf8 } from '../workspace/text-file';
 import { formats, type FormatName, type Shared } from './formats';
 import { redact } from './redact';
+import { spareInputs } from './spare-inputs';
 import { isApartFromFile, standingResults } from './standing';
 
 export interface ExportRequest {
@@ -28,7 +27,10 @@ type Contents = Omit<Shared, 'run'>;
 export async function exportTrace(request: ExportRequest): Promise<void> {
   const { trace, root, outputs, unredacted } = request;
   const { run, events, labels: carried } = await openTraceFile(trace);
-  await refuseToReplaceInputs(request, run);
+  await spareInputs(
+    inputsOf(request, run),
+    outputs.map(({ path }) => path),
+  );
   const stored = root ? await labelsOfRun(root, run.header.id) : [];
   const labels = new Map([...carried, ...stored].map((label) => [label.id, label]));
   const standing = standingResults(root ? await lineageOf(root, run) : [run]);
@@ -41,18 +43,10 @@ export async function exportTrace(request: ExportRequest): Promise<void> {
   }
 }
 
-/** `--markdown notes.md` is easily taken to name a file to read. */
-async function refuseToReplaceInputs(request: ExportRequest, run: Run): Promise<void> {
-  const { trace, root = '.', outputs } = request;
-  const { target, sources, files = [] } = run.header;
-  const judged = [target?.path ?? [], sources, files].flat().map((path) => resolve(root, path));
-  const placeOf = (path: string): Promise<string> => realpath(path).catch(() => resolve(path));
-  const inputs = await Promise.all([trace, ...judged].map(placeOf));
-  for (const { path } of outputs) {
-    if (inputs.includes(await placeOf(path))) {
-      throw new UserError(`An export cannot replace ${path}, which it is made from.`);
-    }
-  }
+function inputsOf({ trace, root = '.' }: ExportRequest, { header }: Run): string[] {
+  const { target, sources, files = [] } = header;
+  const judged = [target?.path ?? [], sources, files].flat();
+  return [trace, ...judged.map((path) => resolve(root, path))];
 }
 
 /** The run, and those that it goes on from, back to one that checked the user's own text. */

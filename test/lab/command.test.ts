@@ -164,3 +164,15 @@ test('a stored experiment of a newer format is refused and left as it is', async
   expect(stderr).toContain('from a newer Falsepass');
   expect(readdirSync(join(root, 'next'))).toEqual(['experiment.json']);
 });
+
+test.each(['c.csv', 'e.yaml', 'source.txt'])(
+  'exports nothing over %s, which it reads',
+  async (name) => {
+    const files = { ...noteProject, 'c.csv': 'file,sources\nnote.md,source.txt\n' };
+    const root = labProject({ cases: 'c.csv' }, files);
+    const { env, requests } = await serve(script);
+    const { stderr } = await falsepass(root, ['compare', 'e.yaml', '--csv', name], { env });
+    expect(stderr).toContain(`An export cannot replace ${name}`);
+    expect(requests).toEqual([]);
+  },
+);

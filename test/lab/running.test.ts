@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { sumProject } from '../support/cycle';
 import { approve } from '../support/model-server';
 import { experiment, labProject } from './support';
 
@@ -66,4 +67,10 @@ test('a failed call is no verdict, and is asked again next time', async () => {
 test('a wrong key stops everything at once', async () => {
   const { server, problems } = await experiment({ ...design, concurrency: 1 }, [{ status: 401 }]);
   expect([server.requests.length, problems.length]).toEqual([1, 1]);
+});
+
+test('shows progress while the tests run on the drafts, before any call', async () => {
+  const critics = { framings: ['fresh-call'], drafts: ['given'] };
+  const { progress } = await experiment({ cases: 'sum.js', critics }, [approve], sumProject);
+  expect(progress[0]).toBe('0%, 0 calls made, 1 draft checked');
 });

@@ -5,6 +5,7 @@ import { analyse } from '../../src/lab/analysis/analyse';
 import { openExperiment } from '../../src/lab/design/experiment';
 import { buildReport } from '../../src/lab/report/build-report';
 import { textOf } from '../../src/lab/report/report';
+import { describeProgress } from '../../src/lab/running/progress';
 import { runExperiment, scheduleOf } from '../../src/lab/running/run-experiment';
 import { tracePath } from '../../src/lab/store/store';
 import { connectModel } from '../../src/models/openai-compatible';
@@ -39,16 +40,18 @@ export async function experiment(design: object, script: Script, project: Files 
   writeFiles(root, { 'e.yaml': stringify(design) });
   const server = await serve(script);
   const schedule = await scheduleOf(await openExperiment(join(root, 'e.yaml'), { chosen: 'm' }));
+  const progress = [];
   const outcome = await runExperiment(schedule, {
     connect: (model) => connectModel({ model, baseUrl: server.baseUrl, firstRetryMs: 1 }),
     trusted: true,
+    onProgress: (each) => progress.push(describeProgress(each)),
     signal: new AbortController().signal,
   });
   const { results } = outcome;
   const analysis = await analyse(results);
   const report = buildReport(results, analysis);
   return {
-    ...{ root, server, schedule, report, ...outcome, ...analysis },
+    ...{ root, server, schedule, progress, report, ...outcome, ...analysis },
     reviews: results.units.flatMap((unit) => unit.reviews),
     items: results.units.flatMap((unit) => unit.items),
     answers: report.sections.map(({ answer }) => textOf(answer)),

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { openExperiment, type Experiment } from '../../lab/design/experiment';
+import { materialOf, openExperiment, type Experiment } from '../../lab/design/experiment';
 import { describeProgress, type Progress } from '../../lab/running/progress';
 import {
   describeSchedule,
@@ -9,10 +9,16 @@ import {
   type Shard,
 } from '../../lab/running/run-experiment';
 import { modelFromEnvironment } from '../../models/environment';
+import { spareInputs } from '../../share/spare-inputs';
 import { plural } from '../../support/text';
 import { collect, wholeNumberFrom } from '../arguments';
 import { interruptSignal } from '../interrupt';
-import { addReportOptions, concludeExperiment, type ReportOptions } from '../output/experiment';
+import {
+  addReportOptions,
+  concludeExperiment,
+  exportsAskedFor,
+  type ReportOptions,
+} from '../output/experiment';
 import { printJson, printProgress } from '../output/print';
 
 interface Options extends ReportOptions {
@@ -52,6 +58,8 @@ async function compare(path: string, options: Options): Promise<void> {
     judges,
     chosen: process.env.FALSEPASS_MODEL,
   });
+  const outputs = exportsAskedFor(options).map((output) => output.path);
+  await spareInputs([path, ...materialOf(opened)], outputs);
   const schedule = await scheduleOf(withLimits(opened, options), options.shard);
   const { maxCalls } = schedule;
   printProgress(describeSchedule(schedule));

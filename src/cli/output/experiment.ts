@@ -19,6 +19,13 @@ export function addReportOptions(command: Command): Command {
     .option('--json', 'print the result as JSON');
 }
 
+export function exportsAskedFor(options: ReportOptions): { format: ExportFormat; path: string }[] {
+  return (Object.keys(exportFormats) as ExportFormat[]).flatMap((format) => {
+    const path = options[format];
+    return path === undefined ? [] : { format, path };
+  });
+}
+
 /** Prints and exports the report. `extra` joins the JSON. */
 export async function concludeExperiment(
   results: Results,
@@ -28,9 +35,8 @@ export async function concludeExperiment(
   const { manifest, folder } = results;
   const analysis = await analyse(results);
   const report = buildReport(results, analysis);
-  for (const format of Object.keys(exportFormats) as ExportFormat[]) {
-    const path = options[format];
-    if (path !== undefined) await exportReport(format, path, report, results);
+  for (const { format, path } of exportsAskedFor(options)) {
+    await exportReport(format, path, report, results);
   }
   if (options.json) {
     const { id, title, complete, shard, judges } = manifest;

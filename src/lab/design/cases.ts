@@ -38,6 +38,8 @@ export interface FoundRow extends PlacedRow {
   folder: string;
   /** From someone else's trace, so it is never run, and its path opens nothing. */
   isForeign?: boolean;
+  /** The table that it is a row of. */
+  table?: string;
 }
 
 const maxCases = 100_000;
@@ -47,7 +49,7 @@ export async function loadCases(
   folder: string,
   settings: Settings,
   labelled: readonly FoundRow[],
-): Promise<Case[]> {
+): Promise<{ cases: Case[]; tables: string[] }> {
   const groups: (readonly FoundRow[])[] = [];
   for (const [index, entry] of [settings.cases].flat().entries()) {
     if (typeof entry === 'string') groups.push(await rowsNamedBy(project, folder, entry));
@@ -71,7 +73,10 @@ export async function loadCases(
     if (cases.has(id)) throw new UserError(`${found.place}: an earlier case has the id "${id}".`);
     cases.set(id, { ...opened, id, family: id, variant: {} });
   }
-  return Object.entries(settings.variants).reduce(crossedWith, [...cases.values()]);
+  return {
+    cases: Object.entries(settings.variants).reduce(crossedWith, [...cases.values()]),
+    tables: [...new Set(rows.flatMap(({ table }) => table ?? []))],
+  };
 }
 
 function tooMany(): UserError {
@@ -93,7 +98,7 @@ async function rowsNamedBy(project: Project, folder: string, entry: string): Pro
     if (isCaseFile(file)) {
       const rows = await readCaseFile(file, name);
       if (rows.length === 0) throw new UserError(`${name} has no rows.`);
-      found.push(rows.map((row) => ({ ...row, folder: dirname(file) })));
+      found.push(rows.map((row) => ({ ...row, folder: dirname(file), table: file })));
     } else if ((await readTextFile(file)).text.trim() !== '' || files.length === 1) {
       found.push([{ row: { file }, place: name, folder }]);
     }

@@ -26,6 +26,8 @@ export interface Experiment {
   settings: Settings;
   models: ModelSettings[];
   cases: Case[];
+  /** The CSV and JSON Lines files that cases came from. */
+  tables: string[];
   critics?: CriticsDesign;
   retries?: RetriesDesign;
   rules?: Rules;
@@ -74,6 +76,13 @@ export async function openExperiment(given: string, opening: Opening): Promise<E
   return assemble(base, { ...defaults, faults }, opening);
 }
 
+/** The user's files that the experiment reads. */
+export function materialOf({ project, tables, cases, references }: Experiment): string[] {
+  const sources = [...cases.flatMap((each) => each.sources), ...references];
+  const names = [...cases.map(({ path }) => path), ...sources.map(({ name }) => name)];
+  return [...tables, ...names.map((name) => resolve(project.root, name))];
+}
+
 async function assemble(
   { project, name, folder }: { project: Project; name: string; folder: string },
   settings: Settings,
@@ -88,7 +97,7 @@ async function assemble(
   checkCriteria(settings);
   const questions = questionsOf(settings);
   const labelled = await loadLabelled(root);
-  const given = await loadCases(project, folder, settings, labelled.rows);
+  const { cases: given, tables } = await loadCases(project, folder, settings, labelled.rows);
   const critics = questions.critics && (await criticsDesign(root, questions.critics, given));
   const retries = questions.retries && (await retriesDesign(root, questions.retries));
   const plants = critics?.drafts.includes('planted') || retries?.planted;
@@ -100,6 +109,7 @@ async function assemble(
     project,
     settings,
     models,
+    tables,
     cases: plants ? given.map(withSomeSource) : given,
     critics,
     retries,

@@ -13,13 +13,15 @@ export function retriesSection(
   effects: EffectsAnalysis | undefined,
   manifest: Manifest,
 ): Section {
+  const hasFigures = analysis.before.of > 0;
+  const tables = [...retryTables(analysis), ...(effects ? effectTables(effects) : [])];
   return {
     question: 'Does reflection beat another try?',
     answer: answerOf(analysis),
     warnings: warningsOf(analysis),
     notes: notesOf(analysis, manifest),
-    charts: retryCharts(analysis),
-    tables: [...retryTables(analysis), ...(effects ? effectTables(effects) : [])],
+    charts: hasFigures ? retryCharts(analysis) : [],
+    tables: hasFigures ? tables : [],
   };
 }
 

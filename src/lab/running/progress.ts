@@ -4,6 +4,8 @@ export interface Progress {
   /** From 0 to 1. */
   share: number;
   calls: number;
+  /** First drafts of code that the anchors have run on. */
+  checked: number;
   /** Absent until there is a pace to go by. */
   secondsLeft?: number;
 }
@@ -12,6 +14,7 @@ export interface Progress {
 export class Pace {
   private readonly startedAt = performance.now();
   private done = 0;
+  checked = 0;
 
   constructor(private readonly total: number) {}
 
@@ -27,14 +30,16 @@ export class Pace {
     return {
       share: this.total > 0 ? 1 - left / this.total : 1,
       calls,
+      checked: this.checked,
       secondsLeft: timed >= 3 ? (left * seconds) / timed : undefined,
     };
   }
 }
 
-export function describeProgress({ share, calls, secondsLeft }: Progress): string {
+export function describeProgress({ share, calls, checked, secondsLeft }: Progress): string {
+  const drafts = checked > 0 ? `, ${plural(checked, 'draft')} checked` : '';
   const left = secondsLeft === undefined ? '' : `, about ${duration(secondsLeft)} left`;
-  return `${Math.floor(share * 100)}%, ${plural(calls, 'call')} made${left}`;
+  return `${Math.floor(share * 100)}%, ${plural(calls, 'call')} made${drafts}${left}`;
 }
 
 function duration(seconds: number): string {

@@ -6,6 +6,7 @@ import { sum } from '../../stats/descriptive';
 import { messageOf, UserError } from '../../support/errors';
 import { plural } from '../../support/text';
 import { ensureDataFolder } from '../../workspace/data-folder';
+import { kindOf } from '../../workspace/language';
 import type { Experiment } from '../design/experiment';
 import { SaveError } from '../store/append-log';
 import { experimentsFolder } from '../store/manifest';
@@ -61,7 +62,8 @@ export function describeSchedule({ experiment, maxCalls }: Schedule): string {
   const { calls = Infinity } = settings.budget;
   const design = `${plural(cases.length, 'case')} and ${plural(models.length, 'model')}`;
   const cut = calls < maxCalls ? ` The budget stops it after ${plural(calls, 'call')}.` : '';
-  return `${title}: ${design} need at most ${plural(maxCalls, 'call')}.${cut}`;
+  const tests = runsCode(experiment) ? " The project's checks also run on each draft of code." : '';
+  return `${title}: ${design} need at most ${plural(maxCalls, 'call')}.${cut}${tests}`;
 }
 
 /** Runs what is not yet done. However it stops, every reply and every finished unit is kept. */
@@ -97,12 +99,19 @@ async function runUnits(
     pace.advance(work);
     onProgress?.(pace.progress(caller.spent));
   };
+  const tally = {
+    onCall: (): void => advance(1),
+    onCheck(): void {
+      pace.checked++;
+      advance(0);
+    },
+  };
   const problems: string[] = [];
   let failuresInARow = 0;
   let attempted = 0;
 
   const runUnit = async (unit: Unit): Promise<void> => {
-    const place = new Workplace(lab, unit.subject, unit.name, () => advance(1));
+    const place = new Workplace(lab, unit.subject, unit.name, tally);
     try {
       store.saveUnit({ unit: unit.index, ...(await unit.run(place)) });
       failuresInARow = 0;
@@ -137,9 +146,13 @@ function isFatal(error: unknown): boolean {
     : error instanceof SaveError || !(error instanceof UserError);
 }
 
-function workersFor({ cases, settings: { concurrency } }: Experiment): number {
-  const runsCode = cases.some(({ inProject, sources }) => inProject && sources.length === 0);
-  return runsCode ? Math.min(concurrency, maxCodeUnits) : concurrency;
+function runsCode({ cases }: Experiment): boolean {
+  return cases.some(({ inProject, path }) => inProject && kindOf(path) === 'code');
+}
+
+function workersFor(experiment: Experiment): number {
+  const { concurrency } = experiment.settings;
+  return runsCode(experiment) ? Math.min(concurrency, maxCodeUnits) : concurrency;
 }
 
 function manifestOf({ experiment, shard, allUnits }: Schedule): Manifest {

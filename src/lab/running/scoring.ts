@@ -73,13 +73,17 @@ function asGuard(anchor: Anchor): Anchor {
   };
 }
 
-export function score(
+export async function score(
   place: Workplace,
   anchors: readonly Anchor[],
   text: string,
 ): Promise<AnchorResult[]> {
   const state = stateWith(place.subject, text);
-  return Promise.all(anchors.map((anchor) => runAnchor(anchor, state, place.lab.signal)));
+  const { signal } = place.lab;
+  const results = await Promise.all(anchors.map((anchor) => runAnchor(anchor, state, signal)));
+  // A project's tests can take minutes before the first call is made.
+  if (kindOf(place.subject.path) === 'code') place.tally.onCheck();
+  return results;
 }
 
 /** A panel's approval is a pass in the experiment's figures alone, which are marked model-judged. */

@@ -29,7 +29,7 @@ export class Workplace {
     readonly subject: Case,
     /** Tells it from the other units of the same case. */
     readonly name: string,
-    private readonly onCall: () => void,
+    readonly tally: { onCall: () => void; onCheck: () => void },
   ) {}
 
   /** The model as one trace uses it. No other trace shares its replies. */
@@ -48,7 +48,7 @@ export class Workplace {
           .catch((error: unknown) => this.fail(error));
         asked++;
         this.calls++;
-        this.onCall();
+        this.tally.onCall();
         return reply;
       },
     };
