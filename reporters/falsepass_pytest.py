@@ -1,6 +1,8 @@
 """A pytest plugin that writes each result to Falsepass's report."""
 
 import os
+import re
+from itertools import takewhile
 
 from falsepass_report import Report
 
@@ -45,10 +47,26 @@ class Reporter:
     def add(self, report) -> None:
         if report.outcome not in ("passed", "failed", "skipped"):
             return
-        crash = getattr(report.longrepr, "reprcrash", None) if report.failed else None
-        _report.add(
-            **self.place_of(report.nodeid),
-            status=report.outcome,
-            error=crash.message if crash else None,
-            detail=report.longreprtext if report.failed else None,
-        )
+        failure = failure_of(report) if report.failed else {}
+        _report.add(**self.place_of(report.nodeid), status=report.outcome, **failure)
+
+
+def failure_of(report) -> dict:
+    examples = getattr(report.longrepr, "reprlocation_lines", None)
+    if examples:
+        return doctest_failure(*examples[0])
+    crash = getattr(report.longrepr, "reprcrash", None)
+    return {"error": crash.message if crash else None, "detail": report.longreprtext}
+
+
+def doctest_failure(location, lines: list) -> dict:
+    """pytest prints the docstring up to the example, and only then what went wrong."""
+    shown = list(takewhile(re.compile(r"\d|\?\?\?|EXAMPLE").match, lines))
+    outcome = [line for line in lines[len(shown) :] if line.strip()]
+    example = shown[-1].partition(" ")[2].strip() if shown else ""
+    if outcome and outcome[0].startswith("UNEXPECTED EXCEPTION"):
+        error = outcome[-1].strip()
+    else:
+        error = "AssertionError: " + " ".join(" ".join([example, *outcome]).split())
+    place = f"{location.path}:{location.lineno}: {location.message}"
+    return {"error": error, "detail": "\n".join([example, *outcome, place])}

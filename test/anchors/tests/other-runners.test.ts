@@ -63,6 +63,21 @@ describe.skipIf(lacks('python3', ['-m', 'pytest', '--version']))('Python', () =>
     },
   );
 
+  test('says what a doctest expected and got', async () => {
+    const documented = (body: string) =>
+      calc(`"""Adds.\n\n    >>> add(2, 3)\n    5\n    """\n    ${body}`);
+    const root = makeProject({
+      'pytest.ini': '[pytest]\naddopts = --doctest-modules\n',
+      'calc.py': documented('return a - b'),
+      'test_other.py': pytestOf('', 'pass'),
+    });
+    const check = await openTests(root, ['calc.py']);
+    const message = expect.stringContaining('add(2, 3) Expected: 5 Got: -1');
+    expect((await check()).findings).toMatchObject([{ category: 'wrong-value', line: 4, message }]);
+    const crashed = await check({ 'calc.py': documented('return a / 0') });
+    expect(categoriesOf(crashed)).toEqual(['zero-division-error']);
+  });
+
   test('is unchecked when the virtual environment has no pytest', async () => {
     const root = makeProject({
       'calc.py': calc('return 5'),
@@ -77,7 +92,7 @@ describe.skipIf(lacks('python3', ['-m', 'pytest', '--version']))('Python', () =>
   });
 });
 
-const lacksDjango = execaSync('python3', ['-c', 'import django'], { reject: false }).failed;
+const lacksDjango = lacks('python3', ['-m', 'django', '--version']);
 
 test.skipIf(lacksDjango)('Django, with manage.py below the root', async () => {
   const root = makeProject({
