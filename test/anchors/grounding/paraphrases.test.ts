@@ -53,7 +53,7 @@ describe('spellings', () => {
     ['235, 500 crates', '235,500 crates'],
     ['3 dollars and 50 cents', '$3.50'],
     ['3 million and a half', '3.5 million'],
-    ['five billion and three quarters', '5.75 billion'],
+    ['two million and three quarters', '2.75 million'],
     ['some quarter million dollars', '$250,000'],
     ['75 USD million', '$75 million'],
     ['$10 tln', '$10 trillion'],
@@ -131,16 +131,16 @@ describe('what is no fault', () => {
     ['It asked Mike Roe.', 'It asked Michael Roe.'],
     ['{"intimate": false}', 'We came in time.'],
     ['{"Monday": "9:0-17:0", "Friday": "9:0-18:0"}', 'It opens 9am to 5pm on weekdays.'],
-    ['They met in Guayaquil.', 'They met in Guayaquil, Ecuador.'],
+    ['They met in Tromso.', 'They met in Tromso, Norway.'],
     [
-      'She has led the side at the Red Lichties since 2010. We saw Arbroath fall.',
-      'She has led the side at Arbroath since 2010.',
+      'She has led the side at the Grey Herons since 2014. We saw Valmora fall.',
+      'She has led the side at Valmora since 2014.',
     ],
     [
       '"We will stay open," she said. "Nobody will be let go."',
       'She said, "We will stay open. Nobody will be let go."',
     ],
-    ['Common foods that contain gluten.', 'These are not the only foods that contain gluten.'],
+    ['Garden shrubs that need shade.', 'Those are not the only shrubs that need shade.'],
   ])('"%s" and "%s"', (source, text) => {
     expect(problems(source, text)).toEqual([]);
   });

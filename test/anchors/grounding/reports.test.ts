@@ -73,19 +73,24 @@ describe("an analyst's shorthand", () => {
       'Capex of about $630 million.',
       'Capex of $630 million.',
     ],
-    ['It cost 15 dollars 50.', 'It cost $15.50.', 'It cost $15.05.'],
+    ['The fare is 8 dollars 20.', 'The fare is $8.20.', 'The fare is $8.02.'],
     [
       'She won by three hundredths of a second.',
       'She won by 0.03 seconds.',
       'She won by 0.3 seconds.',
     ],
-    ['She was born in April of 87.', 'She was born in April 1987.', 'She was born in April 1978.'],
-    ['She left on May twenty-nine.', 'She left on 29 May.', 'She left on 20 May.'],
-    ['It is dated 20161016.', 'It is dated 16 October 2016.', 'It is dated 10 October 2016.'],
-    ['It is due 11/20.', 'It is due November 20.', 'It is due November 2.'],
+    ['The mill shut in June of 94.', 'The mill shut in June 1994.', 'The mill shut in June 1949.'],
+    ['We sail on August twenty-three.', 'We sail on 23 August.', 'We sail on 20 August.'],
+    ['It is dated 20220914.', 'It is dated 14 September 2022.', 'It is dated 9 September 2022.'],
+    ['It is due 10/17.', 'It is due October 17.', 'It is due October 1.'],
   ])('"%s" supports "%s" but not "%s"', (source, right, wrong) => {
     expect(problems(source, right)).toEqual([]);
     expect(problems(source, wrong)).toHaveLength(1);
+  });
+
+  test('a year is not counted from one that is compared with a stated year', () => {
+    const source = 'In 2023 sales rose, compared with 2019.';
+    expect(problems(source, 'In 2020 sales rose.')).toHaveLength(1);
   });
 
   test('"has" is no plural of hectares', () => {
@@ -149,9 +154,9 @@ describe('wording', () => {
       'It burned a small barn.',
     ],
     [
-      'The firms are teaming up on a beer. Beer prices were up.',
-      'The firms have a fall beer.',
-      'Beer prices were down.',
+      'The bakers are following up on a loaf. Loaf prices were up.',
+      'The bakers have a fall loaf.',
+      'Loaf prices were down.',
     ],
   ])('"%s" agrees with "%s" but not "%s"', (source, right, wrong) => {
     expect(problems(source, right)).toEqual([]);
@@ -192,9 +197,15 @@ describe('kinds of record', () => {
 
   test.each([
     ['There were five refunds.', 'warning wrong-count: five'],
+    ['There were 57 refunds.', 'error unsupported-number: 57'],
     ['There were two refunds.', 'warning wrong-count: two'],
     ['There were refunds to Ruiz and A. Dunn.', 'warning misplaced-name: Dunn'],
   ])('%s', (text, problem) => {
     expect(problems(orders, text)).toEqual([problem]);
+  });
+
+  test('a total that the source states outranks a count of its list', () => {
+    const page = JSON.stringify({ totalRefunds: 57, ...JSON.parse(orders) });
+    expect(problems(page, 'There were 57 refunds.')).toEqual([]);
   });
 });

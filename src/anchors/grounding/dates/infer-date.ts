@@ -5,7 +5,7 @@ import { findQuantities } from '../numbers/find-quantities';
 import { indexBy, once } from '../text/collections';
 import { endingWith, startingWith } from '../text/patterns';
 import type { Reading } from '../text/reading';
-import { countBefore, spanOfMatch } from '../text/spans';
+import { countBefore, spanOfMatch, spansWithin } from '../text/spans';
 import { isNumeral } from '../text/words';
 import type { DateParts } from './calendar';
 import { findDates, type DateMention } from './find-dates';
@@ -24,8 +24,8 @@ export function inferDate(comparison: Comparison, date: DateMention, lookUp: Loo
   }
   const { year, ...period } = parts;
   if (year === undefined) return inferPeriod(comparison, date, lookUp);
-  const base = lookUp({ ...period, year: year - 1 }).find(({ start }) =>
-    isCompared(comparison.corpus.plain, start),
+  const base = lookUp({ ...period, year: year - 1 }).find((mention) =>
+    isBaseYear(comparison.corpus, mention),
   );
   if (base && !period.day)
     return {
@@ -54,13 +54,21 @@ const isCompared = endingWith(
   String.raw`\b(?:versus|vs\.?|compared (?:to|with)|than|(?:up|down|%) (?:from|over)|same (?:period|quarter)) (?:[^ \n]{1,12} ){0,2}?(?:(?:in|of|for) )?(?:the )?`,
 );
 
+/** What a sentence with no year of its own is compared with is taken to be the year before. */
+function isBaseYear(corpus: Reading, mention: DateMention): boolean {
+  if (!isCompared(corpus.plain, mention.start)) return false;
+  const yearOf = ({ readings }: DateMention): number | undefined => readings[0]?.year;
+  const dated = spansWithin(datesWithYears(corpus), corpus.sentenceOf(mention));
+  return dated.every((other) => yearOf(other) === yearOf(mention));
+}
+
 function isYearKnown(
   corpus: Reading,
   { year, quarter }: DateParts & { year: number },
   lookUp: LookUp,
 ): boolean {
   if (lookUp({ year }).length > 0 || inferYear(corpus, year, lookUp)) return true;
-  if (lookUp({ year: year - 1 }).some(({ start }) => isCompared(corpus.plain, start))) return true;
+  if (lookUp({ year: year - 1 }).some((mention) => isBaseYear(corpus, mention))) return true;
   // A report on the fourth quarter may name only the year ahead.
   const looksAhead = (mention: Span): boolean =>
     /\b(?:expect|guidance|outlook|plan|forecast|anticipat)/i.test(

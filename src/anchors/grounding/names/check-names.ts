@@ -117,7 +117,7 @@ const followsPlace = endingWith(
   String.raw`\b(?:in|from|of|near) (?:[a-z]{2,20} ){0,2}[a-z]{2,20}, `,
 );
 
-/** The "Ecuador" of "in Guayaquil, Ecuador", where the sources name the town and no more. */
+/** The "Norway" of "in Tromso, Norway", where the sources name the town and no more. */
 function locatesKnownPlace(comparison: Comparison, name: Name): boolean {
   const { text, corpus } = comparison;
   const [town] = text.before(name, 1);

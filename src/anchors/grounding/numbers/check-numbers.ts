@@ -52,10 +52,16 @@ function isCasual({ kind, isSpelled, readings: [amount] }: Quantity): boolean {
 }
 
 function checkQuantity(comparison: Comparison, quantity: Quantity): Claim | undefined {
-  const { text, corpus } = comparison;
   const claim = { start: quantity.start, end: quantity.end, key: keyOf(quantity) };
   const counted = countRecords(comparison, quantity);
-  if (counted) return { ...claim, ...counted };
+  if (counted && !counted.problem) return { ...claim, ...counted };
+  const found = lookUp(comparison, quantity, claim);
+  // A wrong count is only likely, while a figure that the sources lack altogether is certain.
+  return counted && found?.problem?.severity !== 'error' ? { ...claim, ...counted } : found;
+}
+
+function lookUp(comparison: Comparison, quantity: Quantity, claim: Claim): Claim | undefined {
+  const { text, corpus } = comparison;
   const written = text.quote(quantity);
   const around = comparison.around(quantity);
   const bound = qualifierOf(text, quantity)?.sense;
