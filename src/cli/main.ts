@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { runCached } from './cached-script';
 
-// Editors and hooks run `check` over and over, and on a small text most of its time is start-up.
+// Scripts run `check` over and over, and on a small text most of its time is start-up.
 // So the build joins what it always loads into one script, whose compiled form can be kept.
 if (process.argv[2] === 'check') {
   const here = import.meta.url;

@@ -44,6 +44,13 @@ process.stdout.on('error', (error) => {
 // With nothing left to do or to write, Node would still spend some milliseconds tidying its heap.
 process.once('beforeExit', () => process.exit());
 
+// Work that can never finish leaves Node with nothing to do, and it would exit 0, as for a pass.
+function reportStall(): void {
+  if (process.argv[2] !== 'hook') report(new Error('The command stopped before it had a result.'));
+}
+
+process.once('beforeExit', reportStall);
 defineCommands(process.argv[2])
   .then(() => program.parseAsync())
-  .catch(report);
+  .catch(report)
+  .finally(() => process.off('beforeExit', reportStall));

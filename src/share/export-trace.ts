@@ -43,9 +43,11 @@ export async function exportTrace(request: ExportRequest): Promise<void> {
   }
 }
 
-function inputsOf({ trace, root = '.' }: ExportRequest, { header }: Run): string[] {
+function inputsOf({ trace, root = '.' }: ExportRequest, { header, attempts }: Run): string[] {
   const { target, sources, files = [] } = header;
-  const judged = [target?.path ?? [], sources, files].flat();
+  const findings = attempts.flatMap((attempt) => attempt.findings);
+  const cited = findings.flatMap(({ file, passage }) => [file ?? [], passage?.source ?? []].flat());
+  const judged = [target?.path ?? [], sources, files, cited].flat();
   return [trace, ...judged.map((path) => resolve(root, path))];
 }
 

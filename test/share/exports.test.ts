@@ -146,3 +146,9 @@ it.each(['note.md', 'source.txt'])('never writes an export over %s', async (name
   expect((await falsepass(root, args)).stderr).toContain(`cannot replace ${name}`);
   expect(readFileSync(join(root, name), 'utf8')).toBe(noteProject[name]);
 });
+
+it('never writes an export over a source that only a finding names', async () => {
+  const root = makeProject({ ...noteProject, 'falsepass.json': '{"sources": {"*.md": "*.txt"}}' });
+  const { stderr } = await falsepass(root, ['check', 'note.md', '--markdown', 'source.txt']);
+  expect(stderr).toContain('cannot replace source.txt');
+});
