@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type * as vscode from 'vscode';
 import { commands } from './commands';
 import { setViewChanges } from './history/side-bar';
@@ -29,11 +30,14 @@ const features = {
 
 export type Features = typeof features;
 
-export function startFeatures(
+export async function startFeatures(
   context: vscode.ExtensionContext,
   viewChanges: vscode.EventEmitter<void>,
-): Features {
+): Promise<Features> {
   setExtensionContext(context);
   setViewChanges(viewChanges);
+  // Nearly every feature needs the schema library. Loading it first halves the host's longest pause.
+  await import('../trace/findings');
+  await setImmediate();
   return features;
 }

@@ -1,9 +1,12 @@
 import { execa } from 'execa';
+import pLimit from 'p-limit';
 import { UserError } from '../support/errors';
 import { dataFolderName } from './data-folder';
 import type { Overlay } from './overlay';
 import { childEnvironment } from './process/environment';
 import { decodeText, maxTextBytes } from './text-file';
+
+const filesAtOnce = 8;
 
 /** A revision, and the overlay that turns the working tree back into it. */
 export interface Base {
@@ -41,9 +44,15 @@ export function resolveCommit(root: string, revision = 'HEAD'): Promise<string |
   return gitLine(root, 'rev-parse', '--verify', '--end-of-options', `${revision}^{commit}`);
 }
 
+const trunks = [
+  ...['HEAD', 'main', 'master'].map((name) => `refs/remotes/origin/${name}`),
+  ...['main', 'master'].map((name) => `refs/heads/${name}`),
+];
+
 /** Where the current branch left the default one; on the default branch, its last shared commit. */
 export async function branchStart(root: string): Promise<string | undefined> {
-  for (const trunk of ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master']) {
+  const existing = await gitLine(root, 'for-each-ref', '--format=%(refname)', ...trunks);
+  for (const trunk of trunks.filter((ref) => existing?.split('\n').includes(ref))) {
     const start = await gitLine(root, 'merge-base', 'HEAD', trunk);
     if (start) return start;
   }
@@ -59,11 +68,14 @@ export async function loadBase(root: string, name: string): Promise<Base> {
     gitPaths(root, 'ls-files', '--others', '--exclude-standard', '-z'),
   ]);
   const files = new Map<string, string | null>(untracked.filter(isOwnFile).map((p) => [p, null]));
-  for (const path of changed.filter(isOwnFile)) {
-    const bytes = await git(root, 'cat-file', '--filters', `${revision}:./${path}`);
-    const text = bytes ? await textOrNothing(bytes) : null;
-    if (text !== undefined) files.set(path, text);
-  }
+  const inTurn = pLimit(filesAtOnce);
+  const olds = await Promise.all(
+    changed.filter(isOwnFile).map(async (path) => {
+      const bytes = await inTurn(git, root, 'cat-file', '--filters', `${revision}:./${path}`);
+      return { path, text: bytes ? await textOrNothing(bytes) : null };
+    }),
+  );
+  for (const { path, text } of olds) if (text !== undefined) files.set(path, text);
   return { revision, files };
 }
 

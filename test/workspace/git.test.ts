@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
 import { check } from '../../src/runs/check';
-import { loadBase } from '../../src/workspace/git';
+import { branchStart, loadBase } from '../../src/workspace/git';
 import { openProject } from '../../src/workspace/project';
 import { commitAll, git, makeProject, writeFiles } from '../support/project';
 
@@ -29,4 +29,19 @@ it('runs no filter of a workspace that is not trusted', async () => {
   const request = { project: await openProject(root), files: [], base: 'HEAD', trusted: false };
   await expect(check(request, new AbortController().signal)).rejects.toThrow(/not trusted/);
   expect(existsSync(seen)).toBe(false);
+});
+
+it('finds where the branch began, by the remote trunk before the local one', async () => {
+  const root = makeProject();
+  const [pushed, local, last] = ['a', 'b', 'c'].map((text) => {
+    writeFiles(root, { 'a.txt': text });
+    return commitAll(root);
+  });
+  git(root, 'branch', '--move', '--force', 'feature');
+  expect(await branchStart(root)).toBe(last);
+  git(root, 'branch', 'master', local);
+  expect(await branchStart(root)).toBe(local);
+  git(root, 'update-ref', 'refs/remotes/origin/trunk', pushed);
+  git(root, 'symbolic-ref', 'refs/remotes/origin/HEAD', 'refs/remotes/origin/trunk');
+  expect(await branchStart(root)).toBe(pushed);
 });
