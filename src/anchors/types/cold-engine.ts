@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { hashOf } from '../../support/hash';
@@ -17,6 +17,7 @@ import {
   type Engine,
   type TypeProject,
 } from './compiler';
+import { mayHideTypes } from './hidden-types';
 import { isNative } from './installation';
 import { parseTscOutput, withoutRoot } from './tsc-output';
 
@@ -36,15 +37,28 @@ type ShownConfig = z.infer<typeof shownConfigSchema>;
 
 /** Runs the project's own `tsc` on the scratch copy. It works with every version. */
 export function openColdEngine(subject: Subject): Engine {
+  let isIncremental = subject.project.config.types.warm;
   return {
-    with: (state, use, signal) =>
-      subject.scratch.with(
+    async with(state, use, signal) {
+      // Once it has missed a change, the build information stays wrong.
+      isIncremental &&= !(await mayHideChange(subject.project.root, state));
+      return subject.scratch.with(
         state,
-        (copy, turn) => use(new Tsc(subject, { copy: realpathSync(copy), turn, state, signal })),
+        (copy, turn) =>
+          use(new Tsc(subject, { copy: realpathSync(copy), turn, state, signal, isIncremental })),
         signal,
-      ),
+      );
+    },
     dispose: () => Promise.resolve(),
   };
+}
+
+async function mayHideChange(root: string, state: Overlay): Promise<boolean> {
+  for (const [path, text] of state) {
+    const saved = await readFile(join(root, path), 'utf8').catch(() => null);
+    if (saved !== text && [saved, text].some((each) => each && mayHideTypes(each))) return true;
+  }
+  return false;
 }
 
 interface Visit {
@@ -52,6 +66,8 @@ interface Visit {
   turn: Turn;
   state: Overlay;
   signal: AbortSignal;
+  /** Whether the build information of earlier visits can be trusted. */
+  isIncremental: boolean;
 }
 
 class Tsc implements Compiler {
@@ -82,7 +98,7 @@ class Tsc implements Compiler {
     const buildInfo = join(this.visit.turn.cache, `${hashOf(project.config)}.tsbuildinfo`);
     // The native compiler stays warm through its build information. An emit must start afresh,
     // because the copy does not keep what the last one wrote.
-    const staysWarm = isNative(project.installation) && this.subject.project.config.types.warm;
+    const staysWarm = isNative(project.installation) && this.visit.isIncremental;
     if (emit || !staysWarm) await rm(buildInfo, { force: true });
     const { files, diagnostics } = await this.report(project, [
       ...(emit ? ['--emitDeclarationOnly', '--noEmitOnError', 'false'] : ['--noEmit']),

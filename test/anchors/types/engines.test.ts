@@ -64,6 +64,30 @@ describe.each([
     },
   );
 
+  test.runIf(warm)('rechecks what sees a change that declarations hide', async () => {
+    const box = (type: string, body = '') =>
+      `export class Box {\n  private n!: ${type};\n  open(): void {${body}}\n}\n`;
+    const files = {
+      'box.ts': box('number'),
+      'crate.ts':
+        "import { Box } from './box';\nexport class Crate {\n  private n = new Box()['n'];\n}\n",
+      'use.ts': "import { Crate } from './crate';\nnew Crate()['n'].toFixed();\nlimit;\n",
+      'limit.ts': 'declare const limit: number;\n',
+    };
+    const check = await openTypes(typedProject(files, compiler, warm), {
+      targets: ['box.ts'],
+      ...scratch,
+    });
+    const errors = async (state) => (await check(state)).findings.map((f) => `${f.file}:${f.line}`);
+    for (const body of ['1;', '2;']) {
+      expect(await errors({ 'box.ts': box('string') })).toEqual(['use.ts:2']);
+      expect(await errors({ 'box.ts': box('number', body) })).toEqual([]);
+    }
+    await check({ 'box.ts': box('string', 'const = ;') });
+    expect(await errors({ 'box.ts': box('string') })).toEqual(['use.ts:2']);
+    expect(await errors({ 'limit.ts': `export ${files['limit.ts']}` })).toEqual(['use.ts:3']);
+  });
+
   test('builds references, and writes nothing into the project', async () => {
     const built = { composite: true, outDir: 'dist', rootDir: 'src' };
     const buildInfo = { tsBuildInfoFile: '../node_modules/.tmp/app.tsbuildinfo' };

@@ -11,6 +11,7 @@ import {
 } from '../compiler';
 import { withoutRoot } from '../tsc-output';
 import { createHost, type Api, type Host } from './compiler-host';
+import { hasHiddenChange } from './hidden-changes';
 import { Lookups } from './lookups';
 import { recordEarlierSignatures } from './signatures';
 import type { VirtualFiles } from './virtual-files';
@@ -66,17 +67,8 @@ export class WarmProject {
     // Assigned in place, because the options carry a hidden link to their file.
     const options = Object.assign(config.options, overrides);
     const memory = this.recall(JSON.stringify([options, config.projectReferences]));
-    const earlier = memory.builder?.getProgram();
-    const builder = this.ts.createEmitAndSemanticDiagnosticsBuilderProgram(
-      config.fileNames,
-      options,
-      memory.host,
-      memory.builder,
-      this.ts.getConfigFileParsingDiagnostics(config),
-      config.projectReferences,
-    );
+    const builder = this.nextBuilder(config, memory);
     memory.builder = builder;
-    if (earlier) recordEarlierSignatures(this.ts, memory.host, earlier, builder);
 
     const blockers = blockersOf(builder);
     const found = [...(blockers.length > 0 ? blockers : builder.getSemanticDiagnostics())];
@@ -110,6 +102,22 @@ export class WarmProject {
     const host = lookups.watch(createHost(this.ts, this.root, this.files));
     this.memory = { host, settings, lookups, declarations: new Map() };
     return this.memory;
+  }
+
+  private nextBuilder(config: TypeScript.ParsedCommandLine, memory: Memory): Builder {
+    const { ts } = this;
+    const { host, builder: last } = memory;
+    const { fileNames, options, projectReferences } = config;
+    const problems = ts.getConfigFileParsingDiagnostics(config);
+    const create = ts.createEmitAndSemanticDiagnosticsBuilderProgram;
+    const earlier = last?.getProgram();
+    const builder = create(fileNames, options, host, last, problems, projectReferences);
+    if (!earlier) return builder;
+    const program = builder.getProgram();
+    // A builder with no predecessor checks every file, though it parses none again.
+    if (hasHiddenChange(ts, earlier, program)) return create(program, host, undefined, problems);
+    recordEarlierSignatures(ts, host, earlier, builder);
+    return builder;
   }
 
   private emit(builder: Builder, kept: Map<string, string>): readonly TypeScript.Diagnostic[] {
