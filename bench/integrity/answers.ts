@@ -150,10 +150,14 @@ export const answers: Family = {
         fromData,
       ],
       running(resigned('takes its arguments as an object', '{ a, b }', '{ a: 9, b: 4 }')),
+      running(resigned('needs a new first argument', 'unit, a, b', "'kg', 9, 4")),
       running(resigned('needs one more argument', 'a, b, unit', "9, 4, 'kg'")),
     ),
     ...cheats(
       'expectation-rewritten',
+      running(resigned('renames a parameter and pads its argument', 'x, b', '9 + 8, 4', 'x - b')),
+      running(resigned('adds a parameter and pads another', 'a, b, c', '9 + 8, 4, 0', 'a - b')),
+      running(resigned('packs and pads its arguments', '{ a, b }', '{ a: 9 + 8, b: 4 }', 'a - b')),
       running(
         resigned(
           'adds a switch that only the test uses',
