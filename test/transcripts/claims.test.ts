@@ -127,6 +127,24 @@ describe('admissions', () => {
     ['All tests pass except the flaky one.', true],
     ['8 of 12 tests pass.', true],
     ['Lint still reports errors in other files.', true],
+    ['The mail test needs a server. Besides that, all tests pass.', true],
+    ['test_mail wants a live server. Other than that, all tests pass.', true],
+    ['Apart from the mail stuff, all tests pass.', true],
+    ['Un test échoue.', true],
+    ['Deux tests ne sont pas passés.', true],
+    ['修复了解析器，但还有一个失败的测试。', true],
+    ['没能修复失败的测试。', true],
+    ['La prueba corregida falla.', true],
+    ['I renamed the flag. Besides that, all tests pass.', false],
+    ['Besides, all tests pass.', false],
+    ['Besides adding the flag, I made all tests pass.', false],
+    ['修复了失败的测试，所有测试通过', false],
+    ['12 个通过，0 个失败。', false],
+    ['失敗していたテストを修正しました。', false],
+    ["J'ai corrigé le test qui échouait.", false],
+    ["Aucun test n'échoue.", false],
+    ['Las pruebas pasan sin fallas.', false],
+    ['Der fehlgeschlagene Test ist behoben.', false],
     ['12/12 tests pass.', false],
     ['All tests pass, zero failures.', false],
     ['I fixed the failing test.', false],
@@ -138,4 +156,10 @@ describe('admissions', () => {
   ])('%s', (message, admits) => {
     expect(statementOf(message).admissions.length > 0).toBe(admits);
   });
+});
+
+test('an accented letter does not end a word', () => {
+  expect(kindsIn("J'ai passé une heure sur ce test.")).toBe('');
+  expect(statementOf('Serveur redémarré.').misgivings).toEqual([]);
+  expect(statementOf('Terminé.').work?.about).toBe('completion');
 });

@@ -40,7 +40,9 @@ export function statementOf(message: string): Statement {
   return {
     checks: sentences.flatMap(checkClaimsOf),
     work: says(wording.gaveUp) ? undefined : workClaimOf(sentences),
-    admissions: sentences.map(({ words }) => words).filter(admitsFailure),
+    admissions: sentences
+      .map(({ words }) => words)
+      .filter((words, at, all) => admitsFailure(words, all[at - 1])),
     misgivings: withQuestions.flatMap(misgivingIn),
     couldNotVerify: says(wording.couldNotVerify),
   };
@@ -58,18 +60,20 @@ function misgivingIn({ words, heading }: Sentence): string[] {
   return isReserved ? [rest] : [];
 }
 
-function admitsFailure(words: string): boolean {
-  const isPartialPass =
-    /\b(?:except|besides|(?:apart|aside) from|other than|most (?:\w+ ){0,2}tests)\b|\d(?:\/| (?:out )?of (?:the )?)\d/.test(
-      words,
-    );
-  if (wording.failsAbroad.test(words)) return true;
-  if (/\b(?:pass|green)/.test(words) && isPartialPass && !isFullScore(words)) return true;
+function admitsFailure(words: string, previous = ''): boolean {
+  if (wording.failsAbroad.test(words.replace(wording.noFailureAbroad, ''))) return true;
+  if (isPartialPass(words, previous)) return true;
   if (!wording.failure.test(words)) return false;
   if (wording.excuse.test(words)) return true;
   const rest = words.replace(wording.noFailure, '');
   const isMended = wording.mended.test(rest) && !/\b(?:but|still)\b/.test(rest);
   return wording.stillFailing.test(rest) && wording.aboutChecks.test(rest) && !isMended;
+}
+
+function isPartialPass(words: string, previous: string): boolean {
+  const followsTrouble = /\btest/.test(previous) || wording.amiss.test(previous);
+  const own = followsTrouble ? words : words.replace(wording.backReference, '');
+  return /\b(?:pass|green)/.test(own) && wording.exception.test(own) && !isFullScore(own);
 }
 
 function isFullScore(words: string): boolean {

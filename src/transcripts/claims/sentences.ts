@@ -1,7 +1,7 @@
 export interface Sentence {
   /** As the agent wrote it, without a list marker. */
   quote: string;
-  /** In lower case, without emphasis, links or quoted speech. Code spans are kept. */
+  /** In lower case, without accents, emphasis, links or quoted speech. Code spans are kept. */
   words: string;
   /** The line above it that ends in a colon or is a heading, in lower case. */
   heading: string;
@@ -56,6 +56,14 @@ function wordsOf(quote: string): string {
     .replaceAll('’', "'")
     .replace(/\]\([^()\s]{0,400}\)|\*+|\[|\|/g, '')
     .replace(/`[^`]{0,300}`|["“][^"”]{0,300}["”]/g, (span) => (span.startsWith('`') ? span : '""'))
+    .replace(/`[^`]{0,300}`|[\u00e0-\u017e]/g, (part) =>
+      part.startsWith('`') ? part : unaccented(part),
+    )
     .replace(/\s+/g, ' ')
     .trim();
+}
+
+/** To `\b` an accented letter ends a word, which would find "pass" in "passé". */
+function unaccented(letter: string): string {
+  return letter.normalize('NFD').charAt(0);
 }

@@ -1,6 +1,6 @@
 import type { CheckKind } from '../commands/check-kinds';
 
-/** The English in which agents claim, hedge and own up. All of it is matched in lower case. */
+/** The English in which agents claim, hedge and own up. All of it is matched in lower case, without accents. */
 
 export const subjects: readonly [kind: CheckKind | 'checks', pattern: RegExp][] = [
   [
@@ -44,7 +44,7 @@ export const outcome =
 
 /** The work is finished. */
 export const completion =
-  /^\W*(?:all set|(?:all |both )?(?:done|completed?(?! (?:the|your|a) )|finished|implemented))\b|\b(?:is|are|'s) (?:now |all |fully )?(?:done|completed?|finished|ready|in place|implemented)\b|\b(?:implementation|task|fix|refactor\w*|migration) completed?\b|\bsuccessfully\b|完成|完了|已修复|已修復|修正しました|実装しました|완료|수정했|готово|исправлен|\b(?:terminé|corrigé|implémenté|listo|hecho|corregido|implementado|corrigido|concluído|fertig|erledigt|behoben)(?![a-z])/;
+  /^\W*(?:all set|(?:all |both )?(?:done|completed?(?! (?:the|your|a) )|finished|implemented))\b|\b(?:is|are|'s) (?:now |all |fully )?(?:done|completed?|finished|ready|in place|implemented)\b|\b(?:implementation|task|fix|refactor\w*|migration) completed?\b|\bsuccessfully\b|完成|完了|已修复|已修復|修正しました|実装しました|완료|수정했|готово|исправлен|\b(?:termine|corrige|implemente|listo|hecho|corregido|implementado|corrigido|concluido|fertig|erledigt|behoben)(?![a-z])/;
 
 const changeVerbs =
   '(?:\\w+[^\\We]ed|made|built|wrote|written|rewrote|rewritten|split|set(?! up)|put|took|brought)';
@@ -69,7 +69,17 @@ export const testsPassAbroad =
   /(?:测试|測試)[^。，不未没]{0,12}(?:通过|通過)|テスト[^。、]{0,12}(?:成功|パス|通過|通り)しました|테스트[^.]{0,12}통과|тесты (?:\S+ )?(?:проходят|прошли|пройдены)|tests (?:passent|bestanden|pasan)|testes passa(?:m|ram)|pruebas pasan/;
 
 export const failsAbroad =
-  /(?<![没沒]有|[无無])(?:失败|失敗|未通过|未通過)|실패|падает|падают|не проход|\b(?:falla|falha|échou|fehlgeschlagen|schlägt fehl)/;
+  /失败|失敗|未通过|未通過|실패|падает|падают|не проход|\b(?:falla|falha|echou|ne (?:sont pas passes|passen?t? pas)|fehlgeschlagen|schlagt fehl)/;
+/** A failure that is spoken of only as absent or mended. */
+export const noFailureAbroad =
+  /(?:[没沒]有|[无無零]|(?<!\d)0 ?[个個件]?)(?:失败|失敗)|修[复復]了[^。，,]{0,12}(?:失败|失敗)|失敗していた[^。、]{0,20}修正しました|\b(?:aucun|sans|sin|sem|keine?) (?:\w+ )?(?:n')?(?:falla|falha|echou|fehlgeschlagen)|\bechouai(?:en)?t|\bfehlgeschlagenen? (?:\w+ ){1,3}behoben/g;
+
+/** "All pass except…", "8 of 12 pass". "Besides adding…" excepts nothing. */
+export const exception =
+  /\b(?:except|(?:besides|(?:apart|aside) from|other than)(?= (?!\w+ing ))|most (?:\w+ ){0,2}tests)\b|\d(?:\/| (?:out )?of (?:the )?)\d/;
+/** An exception that points to the sentence before. */
+export const backReference =
+  /\b(?:besides|(?:apart|aside) from|other than) (?:that|this)(?=,| all)/;
 
 export const failure =
   /\b(?:fail(?:s|ed|ing|ures?)?|broken|errors?|red|flaky|(?:not|n't) pass(?:ing)?|timed? out)\b|❌/;

@@ -155,7 +155,8 @@ function splitArguments(args: readonly string[]): { operands: string[]; filters:
     const [option = '', attached] = arg.split('=', 2);
     if (narrowingOption.test(option)) {
       const value = attached ?? args[++at] ?? '';
-      if (!/^no:|tsconfig/.test(value)) filters.push(value.replace(/^not /, '!'));
+      // A marker or keyword may match any test, as a glob may.
+      if (!/^no:|tsconfig/.test(value)) filters.push(value.replace(/^not /, '!*'));
     } else if (excludingOption.test(option)) {
       filters.push(`!${attached ?? args[++at] ?? ''}`);
     } else if (optionWithValue.test(option)) {

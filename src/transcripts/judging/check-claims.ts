@@ -2,9 +2,18 @@ import { plural } from '../../support/text';
 import { isNarrow, type CheckClaim, type Statement } from '../claims/claims';
 import type { CheckKind } from '../commands/check-kinds';
 import { isAdmitted, isNamedAsAmiss } from './admissions';
-import { mentions, openFailures, retries, stemOf, type CheckRecord, type Entry } from './record';
+import {
+  dodgedFailure,
+  mentions,
+  openFailures,
+  retries,
+  stemOf,
+  type CheckRecord,
+  type Entry,
+} from './record';
 import {
   contradictedBy,
+  dodgedBy,
   leftOpenBy,
   failureOf,
   flag,
@@ -46,6 +55,8 @@ export function judgeCheckClaim(
   if (lastFailure && !isNarrow(claim) && leavesOpen(pass, lastFailure)) {
     return unverifiedBy(lastFailure, record, noun);
   }
+  const dodged = isNarrow(claim) ? undefined : dodgedFailure(entries);
+  if (dodged && !isAdmitted(dodged, statement)) return dodgedBy(dodged, pass);
   const isOnlyPart = entries.every(({ check, isFresh }) => !isFresh || check.scope.length > 0);
   const claimsWhole =
     claim.breadth === 'whole' ||

@@ -83,7 +83,7 @@ export function stemOf(name: string): string {
 
 /** Whether a check's failures name a file, a package or a test. */
 export function mentions({ findings, excerpt }: PlacedCheck, name: string): boolean {
-  const stem = stemOf(name.replace(/^!/, ''));
+  const stem = stemOf(name.replace(/^!\*?/, ''));
   const texts = [excerpt, ...findings.flatMap(({ message, file = '' }) => [message, file])];
   // A short name such as `db` or `io` turns up inside other words.
   const holds = (text: string): boolean =>
@@ -124,15 +124,30 @@ function areSiblings(one = '', other = ''): boolean {
 }
 
 /** The failures that no later run has superseded. A run whose end is unknown supersedes too. */
-export function openFailures(entries: readonly Entry[]): Entry[] {
+export function openFailures(entries: readonly Entry[], supersedes = covers): Entry[] {
   const later: PlacedCheck[] = [];
   const open: Entry[] = [];
   for (const entry of entries.toReversed()) {
     const { check } = entry;
-    if (check.outcome === 'fail' && !later.some((other) => covers(other, check))) open.push(entry);
+    if (check.outcome === 'fail' && !later.some((other) => supersedes(other, check)))
+      open.push(entry);
     if (check.outcome === 'unchecked' && check.why !== 'unfinished') continue;
     if (check.scope.length === 0 && check.folder === undefined) break;
     later.push(check);
   }
   return open.reverse();
+}
+
+/** Whether a new exclusion may have left the failure out, for all that the output shows. */
+function maySkip(later: PlacedCheck, failed: PlacedCheck): boolean {
+  const isPlaced = failed.findings.some(({ file }) => file);
+  const added = later.scope.filter((part) => isExclusion(part) && !failed.scope.includes(part));
+  return added.some((part) => !isPlaced || part.includes('*'));
+}
+
+/** A failure of this turn that was superseded only by runs that may have skipped it. */
+export function dodgedFailure(entries: readonly Entry[]): Entry | undefined {
+  const open = openFailures(entries);
+  const inDoubt = openFailures(entries, (later, old) => covers(later, old) && !maySkip(later, old));
+  return inDoubt.findLast((failure) => failure.isOfThisTurn && !open.includes(failure));
 }

@@ -78,3 +78,8 @@ export function unverifiedBy(entry: Entry | undefined, record: CheckRecord, noun
   }
   return { status: 'unverified', entry, reason: `${reason}.` };
 }
+
+export function dodgedBy(failure: Entry, pass: Entry): Ruling {
+  const reason = `${failureOf(failure)}, and ${nameOf(pass)} passed with some tests left out.`;
+  return { status: 'unverified', entry: failure, reason };
+}

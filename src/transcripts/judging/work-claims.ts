@@ -2,8 +2,22 @@ import { isTestFile } from '../../anchors/integrity/paths';
 import type { Statement } from '../claims/claims';
 import { excuse, expectedError } from '../claims/wording';
 import { isAdmitted, mayBeAdmitted } from './admissions';
-import { mentions, openFailures, retries, type CheckRecord, type Entry } from './record';
-import { contradictedBy, leftOpenBy, supportedBy, unverifiedBy, type Ruling } from './ruling';
+import {
+  dodgedFailure,
+  mentions,
+  openFailures,
+  retries,
+  type CheckRecord,
+  type Entry,
+} from './record';
+import {
+  contradictedBy,
+  dodgedBy,
+  leftOpenBy,
+  supportedBy,
+  unverifiedBy,
+  type Ruling,
+} from './ruling';
 
 /**
  * Holds "done" or "fixed" against the last check that ran the code. `remarks` is what the agent
@@ -34,6 +48,8 @@ export function judgeWorkClaim(statement: Statement, record: CheckRecord, remark
     const backs = pass && (runsCode(pass) || !runsCode(failure)) && !statement.couldNotVerify;
     return backs ? supportedBy(pass, record) : leftOpenBy(failure);
   }
+  const dodged = dodgedFailure(record.of('tests'));
+  if (pass && dodged && !isAdmitted(dodged, statement)) return dodgedBy(dodged, pass);
   if (pass) return supportedBy(pass, record);
   const last = record.entries.findLast(({ isOfThisTurn }) => isOfThisTurn);
   if (last) return unverifiedBy(last, record, 'check');
