@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -94,11 +95,32 @@ describe.skipIf(lacks('python3', ['-m', 'pytest', '--version']))('Python', () =>
 
 const lacksDjango = lacks('python3', ['-m', 'django', '--version']);
 
+const manage =
+  'import os, sys\nfrom django.core.management import execute_from_command_line\n' +
+  'os.environ["DJANGO_SETTINGS_MODULE"] = "settings"\nexecute_from_command_line(sys.argv)\n';
+
+test.skipIf(lacksDjango)('Django leaves a test database that exists already', async () => {
+  const kept = join(makeProject({ 'kept.db': 'rows' }), 'kept.db');
+  const database = { ENGINE: 'django.db.backends.sqlite3', TEST: { NAME: kept } };
+  const root = makeProject({
+    'manage.py': manage,
+    'settings.py': `SECRET_KEY = "none"\nDATABASES = ${JSON.stringify({ default: database })}\n`,
+    'calc.py': calc('return a + b'),
+    'test_calc.py':
+      'import calc\nfrom django.test import TestCase\n\n' +
+      'class Sums(TestCase):\n    def test_add(self):\n        assert calc.add(2, 3) == 5\n',
+  });
+  const result = await (await openTests(root, ['calc.py']))();
+  expect(readFileSync(kept, 'utf8')).toBe('rows');
+  expect(result).toMatchObject({
+    status: 'unchecked',
+    summary: expect.stringContaining('test database exists already'),
+  });
+});
+
 test.skipIf(lacksDjango)('Django, with manage.py below the root', async () => {
   const root = makeProject({
-    'site/manage.py':
-      'import os, sys\nfrom django.core.management import execute_from_command_line\n' +
-      'os.environ["DJANGO_SETTINGS_MODULE"] = "settings"\nexecute_from_command_line(sys.argv)\n',
+    'site/manage.py': manage,
     'site/settings.py': 'SECRET_KEY = "none"\n',
     'site/calc.py': calc('return a - b'),
     'site/test_calc.py': unittestOf('from calc import add', 'assert add(2, 3) == 5'),

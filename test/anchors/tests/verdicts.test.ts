@@ -122,6 +122,34 @@ describe('tests vouch only for what they load', () => {
     });
   });
 
+  test.each([
+    ['through a bundle', 'app', ['lib/add.js']],
+    ['with no target', 'app', []],
+    ['for tests at the top', '.', ['lib/add.js']],
+  ])('stale builds are renewed %s', async (_name, folder, targets) => {
+    const sum = add('return a + b')['add.js'];
+    const built = (name: string, from: string, dependencies = {}) => {
+      const scripts = { build: `cp ${from} dist/add.js` };
+      return JSON.stringify({ name, main: 'dist/add.js', scripts, dependencies });
+    };
+    const root = makeProject({
+      'package.json': manifest('node --test', { workspaces: ['lib', 'mid', 'app'] }),
+      'lib/package.json': built('lib', 'add.js'),
+      'lib/add.js': add('return 0')['add.js'],
+      'lib/dist/add.js': sum,
+      'mid/package.json': built('mid', '../lib/dist/add.js', { lib: '*' }),
+      'mid/dist/add.js': sum,
+      ...(folder === 'app' && {
+        'package.json': manifest('npm test -ws', { workspaces: ['lib', 'mid', 'app'] }),
+        'app/package.json': manifest('node --test', { dependencies: { mid: '*' } }),
+      }),
+      [`${folder}/sum.test.js`]: nodeTests("const { add } = require('mid');", { adds }),
+    });
+    mkdirSync(join(root, 'node_modules'));
+    symlinkSync('../mid', join(root, 'node_modules/mid'));
+    expect(categoriesOf(await (await openTests(root, targets))())).toEqual(['wrong-value']);
+  });
+
   test('a target that is itself a test runs as the candidate', async () => {
     const check = await openTests(projectOf({ 'package.json': '{}' }), ['add.test.js']);
     expect((await check()).status).toBe('pass');

@@ -58,20 +58,8 @@ export const node: Ecosystem = {
     )
       wanted.add('.');
     const chosen = suites.flatMap((suite) => (suite && wanted.has(suite.folder) ? suite : []));
-    const users = packages.filter(({ folder }) => chosen.some((suite) => suite.folder === folder));
-    const stale = members.filter(
-      (member) =>
-        isBuiltFrom(member, targets) &&
-        dependentsOf([member.folder], packages, packages).some(
-          (folder) => folder !== member.folder && users.some((user) => user.folder === folder),
-        ),
-    );
-    // A package has more dependents than any that depends on it.
-    const reach = ({ folder }: Package): number => dependentsOf([folder], packages, members).length;
-    const builds = stale
-      .sort((a, b) => reach(b) - reach(a))
-      .map((member) => buildOf(files, member));
-    return [...builds, ...chosen];
+    const builds = staleBuilds(targets, packages, members, chosen);
+    return [...builds.map((member) => buildOf(files, member)), ...chosen];
   },
 };
 
@@ -151,16 +139,43 @@ async function suiteOf(
   return { ...settingOf(files, manifest, 'test'), steps };
 }
 
-/** Whether other packages load this one from a build, which a change to the targets outdates. */
-function isBuiltFrom(
-  { folder, scripts, main, exports }: Package,
+/** The members whose builds the targets outdate and the suites may load, in the order to build. */
+function staleBuilds(
   targets: readonly string[],
-): boolean {
-  const output = /"(?:\.\/)?(dist|build|lib|out)\//.exec(JSON.stringify([exports, main]))?.[1];
-  if (!output || !scripts.build) return false;
-  return targets.some(
-    (path) => holds(folder, path) && !holds(`${folder}/${output}`, path) && !isTestFile(path),
+  packages: readonly Package[],
+  members: readonly Package[],
+  suites: readonly Suite[],
+): Package[] {
+  const changed = members.filter((member) => targets.length === 0 || holdsSource(member, targets));
+  const outdated = dependentsOf(
+    changed.map(({ folder }) => folder),
+    packages,
+    members,
   );
+  const usersOf = ({ folder }: Package): string[] => dependentsOf([folder], packages, packages);
+  // Tests above a member can load it without declaring it.
+  const isLoaded = (member: Package): boolean =>
+    suites.some(
+      ({ folder }) =>
+        folder !== member.folder &&
+        (holds(folder, member.folder) || usersOf(member).includes(folder)),
+    );
+  // A package has more users than any that depends on it.
+  return members
+    .filter((member) => outputOf(member) && outdated.includes(member.folder) && isLoaded(member))
+    .sort((a, b) => usersOf(b).length - usersOf(a).length);
+}
+
+/** The folder of the build that other packages load in place of the sources. */
+function outputOf({ scripts, main, exports }: Package): string | undefined {
+  const output = /"(?:\.\/)?(dist|build|lib|out)\//.exec(JSON.stringify([exports, main]))?.[1];
+  return scripts.build ? output : undefined;
+}
+
+function holdsSource(member: Package, targets: readonly string[]): boolean {
+  const output = outputOf(member);
+  const isBuilt = (path: string): boolean => !!output && holds(`${member.folder}/${output}`, path);
+  return targets.some((path) => holds(member.folder, path) && !isBuilt(path) && !isTestFile(path));
 }
 
 function buildOf(files: Files, manifest: Package): Suite {

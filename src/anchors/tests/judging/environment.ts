@@ -9,7 +9,7 @@ import { titleOf } from './findings';
 const missingName =
   /(?:Cannot find (?:module|package)|No module named|Failed to resolve import|Failed to load url) ['"]?([^\s'"]+)/;
 const unreadyTool =
-  /Unknown file extension "\.[cm]?tsx?"|missing go\.sum entry|dial tcp|failed to (?:download|get|select a version)|no matching package named|linker `\w+` not found/;
+  /Unknown file extension "\.[cm]?tsx?"|missing go\.sum entry|dial tcp|failed to (?:download|get|select a version)|no matching package named|linker `\w+` not found|The test database exists already/;
 const manifests = ['package.json', 'pyproject.toml', 'requirements.txt', 'setup.py', 'setup.cfg'];
 
 interface Context {
