@@ -69,8 +69,11 @@ describe.skipIf(lacksBrowser())('the timeline', () => {
     expect(errors).toEqual([]);
   });
 
-  test.each(Object.keys(themes))('is accessible and fits 280 px in %s', async (theme) => {
-    const { page, errors } = await inEditor(showRun(cycle()), theme);
+  const pages = Object.keys(themes).flatMap((theme) =>
+    [cycle, check, audit].map((trace) => [trace.name, theme, trace] as const),
+  );
+  test.each(pages)('%s is accessible and fits 280 px in %s', async (_, theme, trace) => {
+    const { page, errors } = await inEditor(showRun(trace()), theme);
     await page.evaluate(axe.source);
     const { violations } = await page.evaluate('axe.run({ preload: false })');
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
@@ -103,6 +106,16 @@ describe.skipIf(lacksBrowser())('the timeline', () => {
     expect(await page.locator('pre').last().innerText()).toBe('- 9\n+ 2');
     await page.getByText('1 more at this line').click();
     expect(await press('Repair: second input')).toEqual({ type: 'repair', attempt: 0, finding: 3 });
+  });
+
+  test('jumps to an attempt far down a long run', async () => {
+    const { page, press } = await inEditor(showRun(cycle({ attempts: 300 })));
+    await press('Go to attempt 297');
+    const focused = page.locator('summary:focus');
+    expect(await focused.innerText()).toContain('Attempt 297');
+    const { y } = await focused.boundingBox();
+    expect(y).toBeGreaterThanOrEqual(0);
+    expect(y).toBeLessThan(1000);
   });
 
   test('gives no tally while anchors are still running', async () => {

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Attempt, Run } from '../../../src/trace/run';
 import { useTimeline } from '../context';
+import { Rail } from '../rail';
 import { AttemptStep } from './attempt-step';
 
 /** A run with more attempts than this opens only the ones that tell its story. */
@@ -16,7 +17,7 @@ export function AttemptList(): VNode {
     const open = opened.has(attempt.index);
     return <AttemptStep key={attempt.index} attempt={attempt} before={before} open={open} />;
   });
-  return <div class="steps">{steps}</div>;
+  return <Rail steps={steps} />;
 }
 
 function openAtFirst({ attempts, end }: Run): (number | undefined)[] {

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Audit } from '../../../src/trace/audit-fold';
 import { CategoryGrid } from '../category-grid';
 import { useTimeline } from '../context';
+import { Rail } from '../rail';
 import { TurnStep } from './turn';
 
 /** The last turn comes first, since its claim is the one that the user is about to rely on. */
@@ -15,12 +16,12 @@ export function AuditView({ audit }: { audit: Audit }): VNode | null {
   if (!last) return null;
   return (
     <>
-      <div class="steps">{last}</div>
+      <Rail steps={[last]} />
       <CategoryGrid />
       {earlier.length > 0 && (
         <div class="stack tight">
           <p class="side-name">Earlier turns</p>
-          <div class="steps">{earlier}</div>
+          <Rail steps={earlier} />
         </div>
       )}
     </>

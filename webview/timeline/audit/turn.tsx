@@ -14,6 +14,7 @@ import { FindingView } from '../attempt/finding';
 import { Comparison, Side } from '../comparison';
 import { useTimeline } from '../context';
 import { anchorsLook, claimLooks, verdictLooks } from '../looks';
+import { Rail } from '../rail';
 import { Step } from '../step';
 
 interface TurnProps {
@@ -55,11 +56,11 @@ export function TurnStep({ turn, attempts, last }: TurnProps): VNode {
         {(flag) => <FindingView finding={flag} />}
       </Limited>
       <ReviewControls place={{ turn: turn.turn }} />
-      <div class="steps">
-        {attempts.map((attempt) => (
+      <Rail
+        steps={attempts.map((attempt) => (
           <RebuiltAttempt key={attempt.index} attempt={attempt} />
         ))}
-      </div>
+      />
     </Step>
   );
 }
