@@ -53,7 +53,7 @@ async function photograph(
     '[markdown]': { 'editor.wordWrap': 'on' },
     'editor.occurrencesHighlight': 'off',
   };
-  const window = await editor.openWindow({ open: root, settings, deviceScaleFactor: 1.5 });
+  const window = await editor.openWindow({ open: root, settings });
   await window.openFile(basename(target));
   await window.keys('Control+b');
   await window.command('Falsepass: Open Trace');
@@ -65,7 +65,7 @@ async function photograph(
   await window.close();
 }
 
-const editor = await startEditor();
+const editor = await startEditor({ deviceScaleFactor: 1.5 });
 const folder = await mkdtemp(join(tmpdir(), 'screenshots-'));
 try {
   for (const picture of pictures) await photograph(editor, folder, picture);

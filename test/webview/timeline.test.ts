@@ -69,16 +69,19 @@ describe.skipIf(lacksBrowser())('the timeline', () => {
     expect(errors).toEqual([]);
   });
 
-  const pages = Object.keys(themes).flatMap((theme) =>
-    [cycle, check, audit].map((trace) => [trace.name, theme, trace] as const),
-  );
-  test.each(pages)('%s is accessible and fits 280 px in %s', async (_, theme, trace) => {
-    const { page, errors } = await inEditor(showRun(trace()), theme);
+  test.each(Object.keys(themes))('is accessible and fits 280 px in %s', async (theme) => {
+    const { page, errors, post } = await inEditor(showRun(audit()), theme);
     await page.evaluate(axe.source);
-    const { violations } = await page.evaluate('axe.run({ preload: false })');
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-    await page.setViewportSize({ width: 280, height: 800 });
-    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(280);
+    for (const events of [cycle(), check(), audit()]) {
+      const before = await page.locator('h1').innerText();
+      await post(showRun(events));
+      await page.locator('h1', { hasNotText: before }).waitFor();
+      await page.setViewportSize({ width: 900, height: 1000 });
+      const { violations } = await page.evaluate('axe.run({ preload: false })');
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+      await page.setViewportSize({ width: 280, height: 800 });
+      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(280);
+    }
     expect(errors).toEqual([]);
   });
 

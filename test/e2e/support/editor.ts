@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { execa } from 'execa';
+import type { BrowserContext } from 'playwright-core';
 import { packageFile } from '../../../src/support/package-file';
-import { launchBrowser } from '../../support/browser';
+import { launchProfile } from '../../support/browser';
 import { locate } from '../../support/toolchain';
 import { Workbench } from './workbench';
 
@@ -17,7 +18,6 @@ export interface WindowOptions {
   /** A folder, or a `.code-workspace` file. Without it the window is empty. */
   open?: string;
   settings?: Settings;
-  deviceScaleFactor?: number;
 }
 
 /** Real VS Code, in a clean profile, with the packaged extension installed. */
@@ -44,11 +44,21 @@ const quietSettings: Settings = {
   // Animations cost a browser with no graphics card more than all the rest.
   'workbench.reduceMotion': 'on',
   'editor.cursorBlinking': 'solid',
+  // Each of these starts a worker or asks a language server, in every window.
+  'editor.experimental.asyncTokenization': false,
+  'editor.stickyScroll.enabled': false,
+  'editor.semanticHighlighting.enabled': false,
+  'editor.codeLens': false,
+  'editor.colorDecorators': false,
+  'editor.folding': false,
+  'editor.links': false,
+  'breadcrumbs.enabled': false,
+  'workbench.editor.languageDetection': false,
   'security.workspace.trust.enabled': false,
 };
 
 /** Packages `dist/` as it stands, so build first. */
-export async function startEditor(): Promise<Editor> {
+export async function startEditor({ deviceScaleFactor = 1 } = {}): Promise<Editor> {
   const home = await mkdtemp(join(tmpdir(), 'e2e-editor-'));
   const vsix = join(home, 'falsepass.vsix');
   const settingsFile = join(home, 'data', 'User', 'settings.json');
@@ -79,14 +89,18 @@ export async function startEditor(): Promise<Editor> {
   const stopServer = (): void => void (server.pid && process.kill(-server.pid, 'SIGKILL'));
   process.once('exit', stopServer);
   const address = await addressOf(server);
-  const browser = await launchBrowser();
+  const browser = await launchProfile(join(home, 'browser'), {
+    viewport: { width: 1440, height: 900 },
+    deviceScaleFactor,
+    reducedMotion: 'reduce',
+  });
 
   return {
     vsix,
-    async openWindow({ open, settings, deviceScaleFactor } = {}) {
+    async openWindow({ open, settings } = {}) {
       await writeFile(settingsFile, JSON.stringify({ ...quietSettings, ...settings }));
-      const viewport = { width: 1440, height: 900 };
-      const page = await browser.newPage({ viewport, deviceScaleFactor, reducedMotion: 'reduce' });
+      await forgetClosedWindows(browser, address);
+      const page = await browser.newPage();
       page.setDefaultTimeout(60_000);
       await page.goto(`${address}?${queryFor(open)}`);
       await page.locator('.statusbar-item').first().waitFor();
@@ -100,6 +114,18 @@ export async function startEditor(): Promise<Editor> {
       await rm(home, { recursive: true, force: true, maxRetries: 5 });
     },
   };
+}
+
+/** The editor keeps its layout, trust and secrets in the browser, and no test may inherit them. */
+async function forgetClosedWindows(browser: BrowserContext, address: string): Promise<void> {
+  const [blank, ...windows] = browser.pages();
+  if (!blank || windows.length > 0) return;
+  const session = await browser.newCDPSession(blank);
+  await session.send('Storage.clearDataForOrigin', {
+    origin: new URL(address).origin,
+    storageTypes: 'indexeddb,local_storage,cookies',
+  });
+  await session.detach();
 }
 
 async function packageExtension(vsix: string): Promise<void> {
