@@ -59,6 +59,8 @@ async function photograph(
   await window.command('Falsepass: Open Trace');
   await window.pick(target);
   await window.webview.getByRole('heading', { level: 1 }).waitFor();
+  // The picker leaves the pointer over the divider, which lights up.
+  await window.page.mouse.move(0, 0);
   // Syntax colours and live findings arrive after the text.
   await window.page.waitForTimeout(3000);
   await window.page.screenshot({ path: packageFile('docs', 'images', image) });

@@ -3,6 +3,7 @@ import { labelOf } from '../../../src/support/text';
 import type { Attempt } from '../../../src/trace/run';
 import { Disclosure } from '../../components/disclosure';
 import { dotted, formatDuration } from '../../components/format';
+import { InlineCode } from '../../components/inline-code';
 import { Limited } from '../../components/limited';
 import { LinkButton } from '../../components/link-button';
 import { Tag } from '../../components/status';
@@ -82,7 +83,7 @@ function AttemptBody({ attempt, before }: AttemptProps): VNode {
       )}
       {reflection && (
         <p class="prose">
-          <span class="quiet">Reflection:</span> {reflection}
+          <span class="quiet">Reflection:</span> <InlineCode text={reflection} />
         </p>
       )}
       <CallProgress calls={calls.filter(({ role }) => role !== 'critic')} />
