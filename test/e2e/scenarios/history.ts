@@ -37,7 +37,7 @@ export function historyScenarios() {
     await window.pick('False pass');
     await rowsIn(window, 'parser.ts').waitFor({ state: 'detached' });
     const row = rowsIn(window, 'median.ts');
-    await window.pressInRow(row, 'Pin Run');
+    await window.pressInRow(row, 'Pin Run', async () => (await readPins(root)).size > 0);
     await eventually(() => readPins(root)).toEqual(new Set(['median']));
 
     await row.click({ position: { x: 60, y: 10 } });
@@ -144,8 +144,9 @@ export function historyScenarios() {
     await window.pick('sorts as text');
     await window.quickInput.getByText('As worded by').waitFor();
     await window.page.keyboard.press('Enter');
-    await window.pressInRow(rowsIn(window, 'Give sort a comparator.'), 'Pin Lesson');
-    await rowsIn(window, /comparator.*pinned/).waitFor();
+    await window.pressInRow(rowsIn(window, 'Give sort a comparator.'), 'Pin Lesson', () =>
+      rowsIn(window, /comparator.*pinned/).isVisible(),
+    );
 
     await window.command('Falsepass: Export Lessons to AGENTS.md or CLAUDE.md…');
     await window.quickInput.getByText('Export the confirmed and pinned').waitFor();

@@ -57,12 +57,21 @@ export class Workbench {
     await prompts.getByRole('button', { name: label, exact: true }).click();
   }
 
-  /** Presses a button that a row shows under the pointer. A list that redraws can move the row away. */
-  async pressInRow(row: Locator, label: string): Promise<void> {
-    await retrying(async () => {
+  /**
+   * Presses a button that a row shows under the pointer, until it has taken effect. While a list
+   * redraws, the editor may move the row away, or run the command without it.
+   */
+  async pressInRow(row: Locator, label: string, isDone: () => Promise<boolean>): Promise<void> {
+    const press = async (): Promise<void> => {
+      if (await isDone()) return;
       await row.hover({ timeout: 3000 });
       await row.getByRole('button', { name: label, exact: true }).click({ timeout: 3000 });
-    });
+      for (let looksLeft = 20; !(await isDone()); looksLeft--) {
+        if (looksLeft === 0) throw new Error(`"${label}" had no effect.`);
+        await this.page.waitForTimeout(200);
+      }
+    };
+    await retrying(press, () => this.page.keyboard.press('Escape'));
   }
 
   /** The lines that the text editor is showing. */
