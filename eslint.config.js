@@ -62,6 +62,8 @@ export default defineConfig(
         { considerDefaultExhaustiveForUnions: true },
       ],
       'regexp/no-super-linear-move': 'error',
+      // It would turn `x{9}x*` into `x{9,}`. See "Working on it" in docs/architecture.md.
+      'regexp/optimal-quantifier-concatenation': 'off',
     },
   },
   layerRules,

@@ -1,8 +1,9 @@
+import { singleSpaced } from '../support/text';
+
 /** Foreign text must not become markup, a link, an image, a mention or a table cell. */
 export function literal(text: string): string {
   return (
-    text
-      .replace(/\s+/g, ' ')
+    singleSpaced(text)
       .replace(/[\\`*_[\]<>|~&$!]/g, '\\$&')
       // GitHub finds these after it has undone any escape, so a space of no width breaks them.
       .replace(/[@#]|:(?=\/\/)|(?<=www)\./g, '$&\u200B')

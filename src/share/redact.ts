@@ -3,34 +3,31 @@ import { homedir } from 'node:os';
 const mask = '[redacted]';
 const secretName = /key|token|secret|passw(?:or)?d|credential/i;
 
-/**
- * Secrets known by their form. The lengths keep ordinary words out. Here and below, "at least n" is
- * a lookahead, since `{n,}` overflows the matcher's stack on a word of some megabytes.
- */
+/** Secrets known by their form. The lengths keep ordinary words out. */
 const secretForms = [
-  /-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----[^-]*(?:-(?!----)[^-]*)*(?:-----END [A-Z ]{0,40}-----)?/g,
-  /\b(?:sk|pk|rk)[-_](?=[\w-]{0,60}\d)(?=[\w-]{16})[\w-]+/g,
-  /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|AIza)(?=[\w-]{20})[\w-]+/g,
+  /-----BEGIN [A-Z ]{0,40}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|(?=-----)|$)/g,
+  /\b(?:sk|pk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16}[\w-]*/g,
+  /\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|AIza)[\w-]{20}[\w-]*/g,
   /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
-  /(?<![\w-])eyJ(?=[\w-]{8})[\w-]+\.(?=[\w-]{8})[\w-]+\.[\w-]*/g,
+  /(?<![\w-])eyJ[\w-]{8}[\w-]*\.[\w-]{8}[\w-]*\.[\w-]*/g,
 ];
 
 /** Secrets known by what stands before them. That is the first group, and it is kept. */
 const labelledSecrets = [
-  /(\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,60}[\d=])(?=[\w.~+/=-]{16})[\w.~+/=-]+/g,
+  /(\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,60}[\d=])[\w.~+/=-]{16}[\w.~+/=-]*/g,
   /(:\/\/[^\s:/@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
-  /((?:key|token|secret|passw(?:or)?d)["']? {0,3}[:=] {0,3}["']?)(?=[\w.~+/-]{0,60}\d)(?=[\w~+/=-]{12})[\w~+/=-]+/gi,
+  /((?:key|token|secret|passw(?:or)?d)["']? {0,3}[:=] {0,3}["']?)(?=[\w.~+/-]{0,60}\d)[\w~+/=-]{12}[\w~+/=-]*/gi,
   /((?:secret|passw(?:or)?d)["']? {0,3}[:=] {0,3}["'])[^\s"']{6,200}(?=["'])/gi,
 ];
 
-const longWord = /(?=[\w+-]{32})[\w+-]+/g;
+const longWord = /[\w+-]{32}[\w+-]*/g;
 
 const homeFolder =
-  /(?<![\w.-])(?:\/home|\/Users|[A-Za-z]:(?:\\{1,2}|\/)Users)(?:\\{1,2}|\/)[^\s/\\"'`:]+/g;
+  /(?<![\w.-])(?:\/home|\/Users|[A-Za-z]:(?:\\{1,2}|\/)Users)(?:\\{1,2}|\/)[^\s/\\"'`:]{1,255}/g;
 
 /** A long run of characters that changes kind as often as random ones do. Names and hashes do not. */
 function looksRandom(word: string): boolean {
-  const runs = word.match(/[a-z]+|[A-Z]+|\d+/g) ?? [];
+  const runs = word.match(/[a-z]{1,100}|[A-Z]{1,100}|\d{1,100}/g) ?? [];
   const hasEveryKind = /[a-z]/.test(word) && /[A-Z]/.test(word) && /\d/.test(word);
   return hasEveryKind && runs.length > word.length * 0.45;
 }

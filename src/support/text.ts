@@ -64,9 +64,14 @@ export function clip(text: string, limit: number): string {
   return `${text.slice(0, head)}\n[${plural(text.length - limit, 'character')} cut]\n${tail}`;
 }
 
+/** Each run of white space as one space. `\s+` can overflow the stack on a huge run. */
+export function singleSpaced(text: string): string {
+  return text.replace(/\s\s*/g, ' ');
+}
+
 /** The text on one line, cut at the end if it is too long. */
 export function oneLine(text: string, limit: number): string {
-  const line = text.replace(/\s+/g, ' ').trim();
+  const line = singleSpaced(text).trim();
   return line.length <= limit ? line : `${line.slice(0, limit - 1)}…`;
 }
 

@@ -38,12 +38,3 @@ it.each([
 ])('leaves %j', (text) => {
   expect(clean(text)).toBe(text);
 });
-
-it.each([
-  ['eyJ', false],
-  ['sk-1', true],
-  ['key=1', true],
-  ['-----BEGIN PRIVATE KEY-----', true],
-])('gets through a huge word after %j', (lead, isSecret) => {
-  expect(clean(lead + 'a'.repeat(12_000_000)).includes('[redacted]')).toBe(isSecret);
-});

@@ -1,5 +1,6 @@
 import { groupBy } from '../../support/group-by';
 import { hashOf } from '../../support/hash';
+import { singleSpaced } from '../../support/text';
 import type { AnchorResult, FactChange, Finding } from '../../trace/findings';
 import type { TextCheck } from './check-text';
 import type { SupportedFact } from './claims';
@@ -62,7 +63,7 @@ export function withFactChanges(
     anchor,
     category: 'dropped-fact',
     severity: 'warning',
-    message: `"${text.replace(/\s+/g, ' ')}" was supported, and is no longer in the text.`,
+    message: `"${singleSpaced(text)}" was supported, and is no longer in the text.`,
     file,
     fingerprint: hashOf(anchor, 'dropped-fact', file, key),
     passage,

@@ -1,7 +1,7 @@
 import type { Span } from '../../support/text';
 import type { Passage } from '../../trace/findings';
 import type { Field, Source } from '../../workspace/sources/source';
-import { withoutAddresses } from './text/markup';
+import { citableText } from './text/markup';
 import { Reading } from './text/reading';
 import { countBefore, spanAt, spansWithin } from './text/spans';
 
@@ -36,7 +36,7 @@ export class SourceIndex {
       }));
     });
     const text = sources.map((source) => source.text).join(separator);
-    this.corpus = new Reading(text, withoutAddresses(text), { parts: this.parts });
+    this.corpus = new Reading(text, citableText(text), { parts: this.parts });
     this.scores = new Float32Array(this.corpus.sentences.length);
     this.corpus.sentences.forEach((sentence, position) => {
       for (const { stem } of spansWithin(this.corpus.terms, sentence)) {

@@ -61,6 +61,6 @@ function indentedEssence(text: string): string {
 function bracedEssence(text: string): string {
   const code = text.replace(/^[ \t]*(?:\/\/|\/\*|\* |\*\/).*/gm, '');
   // Spaces inside a string are kept: they are part of what the code does.
-  const tight = code.replace(/("[^"\n]{0,500}"|'[^'\n]{0,500}')|\s+/g, '$1');
+  const tight = code.replace(/("[^"\n]{0,500}"|'[^'\n]{0,500}')|\s{1,1000}/g, '$1');
   return tight.replace(/[,;](?=[)\]}])/g, '');
 }

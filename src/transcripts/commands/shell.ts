@@ -11,8 +11,8 @@ export interface SimpleCommand {
 }
 
 const maxCommands = 500;
-const plainRun = /[^\s'"\\$`|&;<>()]+/y;
-const quotedRun = /[^"\\$]+/y;
+const plainRun = /[^\s'"\\$`|&;<>()]{1,1000}/y;
+const quotedRun = /[^"\\$]{1,1000}/y;
 const operator = /&&|\|\||\|&?|&>>?|[<>]&[\d-]|>>?|<<[<-]?|[<&;\n()]/y;
 
 /**

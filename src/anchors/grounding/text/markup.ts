@@ -6,6 +6,10 @@ import { blank, blankOut, spanOfMatch } from './spans';
 export const webAddress = /\b(?:https?:\/\/|www\.)[^\s<>"`\]|]{1,2000}/gi;
 export const emailAddress = /(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g;
 
+/** An embedded file, or any run that is too long to be a word. */
+const encodedData =
+  /\bdata:[a-z]{1,20}\/[\w+.;=-]{1,100},[^\s"'()<>]*|(?<![\w+/=-])[\w+/=-]{1000}[\w+/=-]*/g;
+
 const pointers = wordsOf(`
   passage paragraph step figure fig. table footnote note page p. pp. line item option method part
   point chapter appendix source document review reviewer example question tip slide exhibit`);
@@ -14,6 +18,7 @@ const serials = String.raw`${serial}(?:(?:, ?|,? (?:and|&|or|to) |[-–])${seria
 
 /** Numbers and names that organise a text, and say nothing about the world. */
 const apparatus: readonly RegExp[] = [
+  encodedData,
   // Link targets, link definitions and tags.
   /(?<=\])\([^()\n]{0,2000}\)/g,
   /^ {0,3}\[[^\]\n]{1,200}\]:[ \t]*\S+(?:[ \t]+"[^"\n]*")?[ \t]*$/gm,
@@ -50,9 +55,9 @@ export function claimableText(text: string): string {
   return apparatus.reduce(blanked, withoutCode(text));
 }
 
-/** The digits in an address support no figure. */
-export function withoutAddresses(text: string): string {
-  return blanked(text, webAddress);
+/** A source without its addresses and encoded data, whose digits support no figure. */
+export function citableText(text: string): string {
+  return [encodedData, webAddress].reduce(blanked, text);
 }
 
 /** A fence that is never closed hides nothing, or a stray one would excuse all that follows. */

@@ -23,7 +23,10 @@ const functionWords = new Set(
 
 // Chinese and Japanese have no spaces, so each of their characters counts as a word.
 const letter = String.raw`A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u1fff\uac00-\ud7af`;
-const wordPattern = new RegExp(String.raw`[${letter}]+|\d+(?:[.,]\d+){0,6}|[\u3040-\u9fff]`, 'g');
+const wordPattern = new RegExp(
+  String.raw`[${letter}]{1,1000}|\d{1,1000}(?:[.,]\d{1,1000}){0,6}|[\u3040-\u9fff]`,
+  'g',
+);
 const longestStemmed = 30;
 
 export function findWords(text: string): Word[] {

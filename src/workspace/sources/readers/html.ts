@@ -24,7 +24,7 @@ export const read: Reader = async (bytes, name) => {
       if (tag === 'a' && /^(?:https?|mailto):/i.test(href)) links.add(href);
     },
     ontext(piece) {
-      if (unseenDepth === 0) text += piece.replace(/[ \t\r\n]+/g, ' ');
+      if (unseenDepth === 0) text += piece.replace(/[ \t\r\n][ \t\r\n]*/g, ' ');
     },
     onclosetag(tag) {
       if (unseen.has(tag)) unseenDepth--;

@@ -1,3 +1,4 @@
+import { singleSpaced } from '../../../support/text';
 import type { Content, Field } from '../source';
 
 /** Writes structured data as text, one record a line, and notes where each field went. */
@@ -11,7 +12,7 @@ export class RecordWriter {
     this.text += this.isLineOpen ? '; ' : '- ';
     this.isLineOpen = true;
     const start = this.text.length;
-    const written = String(value).replace(/\s+/g, ' ').trim();
+    const written = singleSpaced(String(value)).trim();
     this.text += label === '' ? written : `${label}: ${written}`;
     this.fields.push({ path, value, start, end: this.text.length });
   }
