@@ -90,7 +90,7 @@ describe.skipIf(lacksBrowser())('the timeline', () => {
     const spills = (cell) =>
       cell.firstChild?.getBoundingClientRect().right > cell.getBoundingClientRect().right;
     const overflowing = await page.evaluate(`
-      Array.from({ length: 72 }, (_, step) => 280 + step * 10).filter((width) => {
+      Array.from({ length: 300 }, (_, step) => 280 + step * 3).filter((width) => {
         document.body.style.width = width + 'px';
         return [...document.querySelectorAll('.grid td')].some(${spills});
       })`);
