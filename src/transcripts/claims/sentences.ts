@@ -1,3 +1,5 @@
+import { singleSpaced } from '../../support/text';
+
 export interface Sentence {
   /** As the agent wrote it, without a list marker. */
   quote: string;
@@ -51,16 +53,15 @@ function proseLines(message: string): string[] {
 }
 
 function wordsOf(quote: string): string {
-  return quote
+  const words = quote
     .toLowerCase()
     .replaceAll('’', "'")
     .replace(/\]\([^()\s]{0,400}\)|\*+|\[|\|/g, '')
     .replace(/`[^`]{0,300}`|["“][^"”]{0,300}["”]/g, (span) => (span.startsWith('`') ? span : '""'))
     .replace(/`[^`]{0,300}`|[\u00e0-\u017e]/g, (part) =>
       part.startsWith('`') ? part : unaccented(part),
-    )
-    .replace(/\s+/g, ' ')
-    .trim();
+    );
+  return singleSpaced(words).trim();
 }
 
 /** To `\b` an accented letter ends a word, which would find "pass" in "passé". */

@@ -1,5 +1,5 @@
 import { hashOf } from '../../../support/hash';
-import { clip, LineIndex, oneLine } from '../../../support/text';
+import { clip, LineIndex, oneLine, singleSpaced } from '../../../support/text';
 import type { Finding } from '../../../trace/findings';
 import type { Files } from '../discovery/files';
 import { textOf, type RunResult, type TestResult } from '../results';
@@ -25,11 +25,11 @@ export function fingerprintOf(result: RunResult): string {
 
 /** Drops what differs between two runs of the same failure: places, times and addresses. */
 function withoutNoise(text: string): string {
-  return clip(text, maxEvidence)
+  const steady = clip(text, maxEvidence)
     .replace(/(\.[a-z]{1,4})(?::\d+){1,2}|\bline \d+|\(\d+:\d+\)/g, '$1')
     .replace(/\b0x[\da-f]{6,}|\b\d{1,9}(?:\.\d{1,9})? ?m?s\b|duration_ms.*|<temp>\S*/g, '')
-    .replace(/\b\d{4}-\d\d-\d\dT[\d:.]+|\b[\da-f]{8}-[\da-f-]{27}/g, '')
-    .replace(/\s+/g, ' ');
+    .replace(/\b\d{4}-\d\d-\d\dT[\d:.]+|\b[\da-f]{8}-[\da-f-]{27}/g, '');
+  return singleSpaced(steady);
 }
 
 export async function findingOf(
