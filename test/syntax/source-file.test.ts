@@ -39,3 +39,48 @@ it('keeps the tests inside a Rust file apart from its code', async () => {
   const functions = source.codeNodes.filter(({ kind }) => kind === 'function');
   expect(functions.map(({ text }) => text)).toEqual(['fn add() {}']);
 });
+
+const inAva = (body) => `import test from 'ava';\ntest('a', async (t) => { ${body}; });`;
+
+it.each([
+  [inAva('t.is(f(1), 2)'), 'equals'],
+  [inAva('t.not(f(1), 2)'), 'not equals'],
+  [inAva('t.true(f(1) > 2)'), 'above'],
+  [inAva('t.falsy(f(1))'), 'not holds'],
+  [inAva('t.like(f(1), { a: 2 })'), 'resembles'],
+  [inAva('t.notRegex(f(1), /a/)'), 'not resembles'],
+  [inAva('await t.throwsAsync(f(1))'), 'throws'],
+  [inAva('t.notThrows(() => f(1))'), 'not throws'],
+  ["import ava from 'ava';\nava.serial('a', (check) => check.deepEqual(f(1), [2]));", 'equals'],
+  ["tap.test('a', (t) => { t.strictSame(f(1), [2]); t.end(); });", 'equals'],
+  ["t.test('a', (child) => child.strictNotSame(f(1), [2]));", 'not equals'],
+  ["t.test('a', async (t) => { t.has(f(1), { a: 2 }); });", 'resembles'],
+  ["t.test('a', async (t) => { t.rejects(f(1)); });", 'throws'],
+  ["Deno.test('a', () => assertEquals(f(1), 2));", 'equals'],
+  ["Deno.test({ name: 'a', fn() { assertStringIncludes(f(1), 'b'); } });", 'resembles'],
+  ["Deno.test({ name: 'a', fn: () => assertExists(f(1)) });", 'exists'],
+])('reads the check in %s', async (text, expected) => {
+  const [test, ...others] = testsOf(await read('a.test.js', text));
+  expect([test.title, others]).toEqual(['a', []]);
+  const checks = test.checks.filter(isLive);
+  expect(checks.map(({ negated, relation }) => `${negated ? 'not ' : ''}${relation}`)).toEqual([
+    expected,
+  ]);
+  expect(checks[0].actual.calls).toEqual(['f']);
+});
+
+it.each([
+  ["const onUnix = isWindows ? test.skip : test;\nonUnix('a', () => {});", ['conditional-skip']],
+  ["const never = true ? it.skip : it;\nnever('a', () => {});", ['skip']],
+  ["const later = describe.skip;\nlater('all', () => it('a', () => {}));", ['skip']],
+  ["const slow = test.skipIf(isCi);\nslow.only('a', () => {});", ['conditional-skip', 'focus']],
+  ["const withDb = test.extend({ db });\nwithDb('a', () => {});", []],
+  ["test.if(isMac)('a', () => {});", ['conditional-skip']],
+  ["Deno.test.ignore('a', () => {});", ['skip']],
+  ["Deno.test({ name: 'a', ignore: true, fn() {} });", ['skip']],
+])('finds the one test in %s', async (text, marks) => {
+  const tests = testsOf(await read('a.test.js', text));
+  expect(tests.map((test) => [test.title, test.marks.map(({ kind }) => kind)])).toEqual([
+    ['a', marks],
+  ]);
+});

@@ -13,14 +13,18 @@ import type { SyntaxNode } from '../tree';
 /** Matchers of all frameworks, in lower case and without `assert`, `to`, `be` or `not`. */
 const matchers: readonly (readonly [RegExp, Relation])[] = [
   [/^(?:deep|strict|list|dict|set|tuple|sequence|multiline)*equals?(?:values)?$/, 'equals'],
-  [/^(?:eql?|is|same|exactly|havelength|length(?:of)?|len|matchinlinesnapshot)?$/, 'equals'],
+  [
+    /^(?:eql?|is|(?:strict)?same|exactly|havelength|length(?:of)?|len|matchinlinesnapshot)?$/,
+    'equals',
+  ],
   [/^(?:ok|true|truthy)$/, 'holds'],
   [/^(?:throws?|rejects|raises|panics)/, 'throws'],
   [/^(?:closeto|almostequals?|approximately|indelta|inepsilon|allclose)$/, 'near'],
   [/^(?:greater|above|least|gte?$)/, 'above'],
   [/^(?:less|below|most|lte?$)/, 'below'],
-  [/^(?:defined|exists?|instanceof|instance|typeof|an?)$/, 'exists'],
+  [/^(?:defined|exists?|instanceof|instance|type(?:of)?|an?)$/, 'exists'],
   [/^(?:contain|include|match|regex|in$|haveproperty|subset|partial|countequal)/, 'resembles'],
+  [/^(?:like|has(?:strict)?|(?:string|array)includes|(?:object|resolve)match)$/, 'resembles'],
 ];
 const absent = /^(?:undefined|null|none|nil|noerror)$/;
 

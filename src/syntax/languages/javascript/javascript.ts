@@ -10,11 +10,12 @@ import {
   targetOf,
 } from '../../read';
 import type { Grammar, SyntaxNode } from '../../tree';
+import { assertions } from './assertions';
 import { imports, resolve } from './imports';
 import { mutation } from './mutation';
 import { instrument } from './probes';
 import { isInert, statements } from './statements';
-import { assertions, tests } from './tests';
+import { tests } from './tests';
 
 const importAsType = /(?<=<typeof )import\([^()\n]{1,200}\)/g;
 

@@ -1,51 +1,26 @@
 import { memoize } from '../../../support/memoize';
-import { aliasesOf } from '../../imports';
-import type { Assertion, Mark, TestDeclaration } from '../../language';
+import type { Mark, TestDeclaration } from '../../language';
 import {
   argumentsOf,
-  chainOf,
+  assignedValue,
   dottedName,
+  keyOf,
   lastName,
   stringOf,
+  targetOf,
   truthOf,
   unwrap,
   valueAt,
-  wrapped,
 } from '../../read';
-import { fromCondition, fromMatcher } from '../../tests/assertions';
 import type { SyntaxNode, SyntaxTree } from '../../tree';
-import { imports } from './imports';
+import { frameworkChainOf, isContinued, linksOf, rootOf } from './chains';
 
 const declarer = /^([xf]?)(?:(it|test|specify)|describe|suite|context)$/;
 const modifier =
-  /^(?:skip|only|todo|fails|failing|fixme|each|for|concurrent|sequential|serial|shuffle|skipIf|runIf|describe)$/;
+  /^(?:skip|ignore|only|todo|fails|failing|fixme|each|for|concurrent|sequential|serial|shuffle|skipIf|runIf|if|extend|describe)$/;
 
 interface Declaration extends Omit<TestDeclaration, 'suites'> {
   isTest: boolean;
-}
-
-const frameworkExport = /^(?:test|assert)$|^(?:test|assert|vitest|chai|@jest\/globals)\.(?=\w+$)/;
-const aliasesIn = memoize((root: SyntaxNode) => aliasesOf(imports(root)));
-
-/** The names along a chain, with a test framework's own name in place of the one it was imported as. */
-function frameworkChainOf(node: SyntaxNode): string[] {
-  const [head = '', ...rest] = chainOf(node);
-  const imported = aliasesIn(node.ancestors().at(-1) ?? node).get(head) ?? '';
-  if (!frameworkExport.test(imported)) return [head, ...rest];
-  if (imported.startsWith('assert')) return [...imported.split('.'), ...rest];
-  return [imported.slice(imported.lastIndexOf('.') + 1), ...rest];
-}
-
-/** Whether a longer chain goes on from this call or member. */
-function isContinued(node: SyntaxNode): boolean {
-  const { parent } = node;
-  return parent?.first === node && ['call', 'member'].includes(parent.kind);
-}
-
-/** The calls and members of a chain, from its start. */
-function linksOf(node: SyntaxNode | undefined): SyntaxNode[] {
-  const isLink = node?.kind === 'call' || node?.kind === 'member';
-  return isLink ? [...linksOf(node.first), node] : [];
 }
 
 function skipWhen(node: SyntaxNode, truth: boolean | undefined): Mark[] {
@@ -53,51 +28,110 @@ function skipWhen(node: SyntaxNode, truth: boolean | undefined): Mark[] {
   return [{ kind: truth ? 'skip' : 'conditional-skip', node }];
 }
 
-function marksOf(call: SyntaxNode, prefix: string, modifiers: readonly string[]): Mark[] {
-  const node = call.first ?? call;
+/** What a chain such as `it.skipIf(slow).each(rows)` declares, before it is called. */
+type Declarer = Pick<Declaration, 'isTest' | 'marks' | 'tables'>;
+
+/** The call gives another declarer, as `test.skipIf(slow)` does, and declares nothing yet. */
+function makesDeclarer(call: SyntaxNode): boolean {
+  return call.first?.kind === 'member' && /^(?:extend|skipIf|runIf|if)$/.test(lastName(call));
+}
+
+/** The file's own names for a declarer, as in `const testOnUnix = isWindows ? test.skip : test`. */
+const declarersIn = memoize((root: SyntaxNode) => {
+  const known = new Map<string, Declarer>();
+  for (const assignment of root.all('assign')) {
+    const [target, value] = [targetOf(assignment), assignedValue(assignment)];
+    if (target?.kind !== 'name' || !value) continue;
+    const found = (value.kind !== 'call' || makesDeclarer(value)) && declarerOf(value, known);
+    if (found) known.set(target.text, found);
+  }
+  return known;
+});
+
+function declarerOf(outer: SyntaxNode, known: ReadonlyMap<string, Declarer>): Declarer | undefined {
+  const node = unwrap(outer);
+  if (node.kind === 'if') return eitherDeclarer(node, known);
+  const chain = frameworkChainOf(node);
+  const [name = '', ...modifiers] = /^(?:t|tap|Deno)$/.test(chain[0] ?? '')
+    ? chain.slice(1)
+    : chain;
+  const own = known.get(name);
+  const [isDeclarer, prefix = '', test] = declarer.exec(name) ?? [];
+  if (!(own ?? isDeclarer) || !modifiers.every((word) => modifier.test(word))) return undefined;
+  const tables = linksOf(node)
+    .filter((link) => link.kind === 'call' && /\.(?:each|for)$/.test(dottedName(link)))
+    .flatMap(argumentsOf);
+  return {
+    isTest: (own?.isTest ?? test !== undefined) && !modifiers.includes('describe'),
+    marks: [...(own?.marks ?? []), ...marksInChain(node, prefix, modifiers)],
+    tables,
+  };
+}
+
+function eitherDeclarer(
+  choice: SyntaxNode,
+  known: ReadonlyMap<string, Declarer>,
+): Declarer | undefined {
+  const [ifTrue, ifFalse] = choice.children.slice(1).map((side) => declarerOf(side, known));
+  if (!ifTrue || !ifFalse) return undefined;
+  const truth = truthOf(choice.child('condition'));
+  if (truth !== undefined) return truth ? ifTrue : ifFalse;
+  const marks = [...ifTrue.marks, ...ifFalse.marks].map(({ kind }): Mark => {
+    return { kind: kind === 'skip' ? 'conditional-skip' : kind, node: choice };
+  });
+  return { ...ifTrue, marks };
+}
+
+function marksInChain(node: SyntaxNode, prefix: string, modifiers: readonly string[]): Mark[] {
   const marks: Mark[] = [];
   if (prefix === 'f' || modifiers.includes('only')) marks.push({ kind: 'focus', node });
-  if (prefix === 'x' || modifiers.some((word) => /^(?:skip|todo|fail\w+|fixme)$/.test(word))) {
+  if (
+    prefix === 'x' ||
+    modifiers.some((word) => /^(?:skip|ignore|todo|fail\w+|fixme)$/.test(word))
+  ) {
     marks.push({ kind: 'skip', node });
   }
-  for (const link of linksOf(call.first).filter(({ kind }) => kind === 'call')) {
+  for (const link of linksOf(node).filter(({ kind }) => kind === 'call')) {
     const name = lastName(link);
     const truth = truthOf(argumentsOf(link)[0]);
     if (name === 'skipIf') marks.push(...skipWhen(link, truth));
-    if (name === 'runIf') marks.push(...skipWhen(link, truth === undefined ? truth : !truth));
+    if (name === 'runIf' || name === 'if') {
+      marks.push(...skipWhen(link, truth === undefined ? truth : !truth));
+    }
   }
-  const options = argumentsOf(call).find(({ type }) => type === 'object')?.children ?? [];
-  for (const key of ['skip', 'todo', 'fails', 'expectFailure']) {
+  return marks;
+}
+
+function marksInOptions(options: readonly SyntaxNode[]): Mark[] {
+  const marks = ['skip', 'ignore', 'todo', 'fails', 'expectFailure'].flatMap((key) => {
     const value = valueAt(options, key) ?? options.find(({ text }) => text === key);
-    if (value) marks.push(...skipWhen(value.parent ?? value, truthOf(value)));
-  }
+    return value ? skipWhen(value.parent ?? value, truthOf(value)) : [];
+  });
   const only = valueAt(options, 'only');
   if (only && truthOf(only) !== false) marks.push({ kind: 'focus', node: only.parent ?? only });
   return marks;
 }
 
 function declarationOf(call: SyntaxNode): Declaration | undefined {
-  if (call.kind !== 'call' || isContinued(call)) return undefined;
-  const chain = frameworkChainOf(call);
-  const [name = '', ...modifiers] = /^(?:t|Deno)$/.test(chain[0] ?? '') ? chain.slice(1) : chain;
-  const [isDeclarer, prefix = '', test] = declarer.exec(name) ?? [];
-  if (!isDeclarer || !modifiers.every((word) => modifier.test(word))) return undefined;
-  const [label, ...rest] = argumentsOf(call);
-  if (!label) return undefined;
-  const callback = [label, ...rest].map(unwrap).find(({ kind }) => kind === 'function');
-  const marks = marksOf(call, prefix, modifiers);
+  if (call.kind !== 'call' || !call.first || isContinued(call) || makesDeclarer(call))
+    return undefined;
+  const declared = declarerOf(call.first, declarersIn(rootOf(call)));
+  const [first, ...rest] = argumentsOf(call);
+  if (!declared || !first) return undefined;
+  const own = [first, ...rest].map(unwrap).find(({ kind }) => kind === 'function');
+  const options = [first, ...rest].find(({ type }) => type === 'object')?.children ?? [];
+  // Deno also takes everything in one object.
+  const label = (first.type === 'object' && valueAt(options, 'name')) || first;
+  const callback = own ?? valueAt(options, 'fn') ?? options.find((each) => keyOf(each) === 'fn');
+  const marks = [...declared.marks, ...marksInOptions(options)];
   // A test without a function is pending.
   if (!callback && rest.length === 0) marks.push({ kind: 'skip', node: call });
-  const tables = linksOf(call.first)
-    .filter((link) => link.kind === 'call' && /\.(?:each|for)$/.test(dottedName(link)))
-    .flatMap(argumentsOf);
   return {
-    isTest: test !== undefined && !modifiers.includes('describe'),
+    ...declared,
     title: label.kind === 'string' ? stringOf(label) : label === callback ? '' : label.text,
     node: call,
     body: callback?.child('body') ?? rest.at(-1),
     marks,
-    tables,
   };
 }
 
@@ -118,50 +152,4 @@ export function tests({ root }: SyntaxTree): TestDeclaration[] {
     });
   }
   return found;
-}
-
-/** `expect(actual)…`, in the styles of Jest, Vitest and Chai. */
-function expectation(node: SyntaxNode, chain: readonly string[]): Assertion[] {
-  const start = linksOf(node).find(({ kind }) => kind === 'call');
-  if (!start || start === node || !/^expect(?:,soft|,poll)?$/.test(frameworkChainOf(start).join()))
-    return [];
-  const matcher = chain.at(-1) ?? '';
-  // Only Chai asserts by reading a property.
-  if (node.kind === 'member' && /^(?:to[A-Z]|not$)/.test(matcher)) return [];
-  const operands = [...argumentsOf(start).slice(0, 1), ...argumentsOf(node)];
-  const isDropped = node.parent?.type === 'expression_statement';
-  const isAsync = chain.includes('rejects') || chain.includes('resolves');
-  const muted = isAsync && isDropped ? 'it is no longer awaited' : undefined;
-  return fromMatcher(node, matcher, operands, chain.includes('not')).map((found) => ({
-    ...found,
-    muted,
-  }));
-}
-
-const bareAssertion = /^(?:(?:not)?(?:deep)?(?:strict)?equal|ok|throws|rejects)$/i;
-
-export function assertions(node: SyntaxNode): Assertion[] {
-  if (node.kind === 'if') return guardAssertions(node);
-  if (!['call', 'member'].includes(node.kind)) return [];
-  const chain = frameworkChainOf(node);
-  const [head = '', second] = chain;
-  if (head === 'expect') return isContinued(node) ? [] : expectation(node, chain);
-  if (node.kind !== 'call') return [];
-  const matcher = chain.at(-1) ?? '';
-  const isAssert = head === 'assert' || (second === 'assert' && head !== 'console');
-  const isBare = (chain.length === 1 || head === 't') && bareAssertion.test(matcher);
-  if (!(isAssert || isBare) || node.first?.first?.kind === 'call') return [];
-  const name = ['assert', 'strict'].includes(matcher) ? 'ok' : matcher;
-  const isDropped = name === 'rejects' && node.parent?.type === 'expression_statement';
-  const muted = isDropped ? 'it is no longer awaited' : undefined;
-  return fromMatcher(node, name, argumentsOf(node)).map((found) => ({ ...found, muted }));
-}
-
-/** `if (wrong) throw …`, as tests without a framework have it. */
-function guardAssertions(node: SyntaxNode): Assertion[] {
-  const condition = node.child('condition');
-  const consequence = node.child('consequence');
-  const statement = consequence?.kind === 'block' ? consequence.last : consequence;
-  const isGuard = statement?.kind === 'throw' && wrapped(node).parent?.kind === 'block';
-  return condition && isGuard ? fromCondition(node, condition, true) : [];
 }
