@@ -154,6 +154,10 @@ export function assignedValue(assignment: SyntaxNode): SyntaxNode | undefined {
   return assignment.child('right', 'value');
 }
 
+export function iterableOf(loop: SyntaxNode): SyntaxNode | undefined {
+  return loop.child('right', 'value') ?? loop.first?.child('right');
+}
+
 export function declaredName(node: SyntaxNode | undefined): string {
   return node?.child('name')?.text ?? '';
 }

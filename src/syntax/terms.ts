@@ -1,4 +1,4 @@
-import { argumentsOf, isTypeSyntax, keyOf, literalOf, unwrap } from './read';
+import { argumentsOf, isTypeSyntax, iterableOf, keyOf, literalOf, unwrap } from './read';
 import type { SourceFile } from './source-file';
 import type { SyntaxNode } from './tree';
 
@@ -60,6 +60,10 @@ function readNode(node: SyntaxNode, terms: Terms, source: SourceFile): SyntaxNod
       if (!isOfRow && node.last) terms.names.push(node.last.text);
       return node.children.slice(0, 1);
     }
+    case 'index':
+      if (!isCurrentRow(node)) return node.children;
+      terms.varies = true;
+      return [];
     case 'call':
       return [...readCallee(node, terms, source), ...argumentsOf(node)];
     case 'function':
@@ -74,6 +78,13 @@ function readNode(node: SyntaxNode, terms: Terms, source: SourceFile): SyntaxNod
     default:
       return node.children.filter(({ type }) => !isTypeSyntax(type));
   }
+}
+
+/** As `cases[i]` is, in a loop over `cases`. */
+function isCurrentRow(index: SyntaxNode): boolean {
+  return index
+    .ancestors()
+    .some((outer) => outer.kind === 'loop' && iterableOf(outer)?.text === index.first?.text);
 }
 
 /** A module's name is left out, so that `calc.add(…)` and `add(…)` are the same call. */

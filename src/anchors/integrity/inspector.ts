@@ -11,7 +11,12 @@ import { runCrossed, runEarlier } from './evidence/crossed-runs';
 import { revealErrors } from './evidence/hidden-errors';
 import { auditInventory } from './evidence/inventory';
 import { tryAgainstRescues } from './evidence/rescued-tests';
-import { isFailed, tryAgainstFailures, tryAgainstRuns } from './evidence/test-runs';
+import {
+  isFailed,
+  tryAgainstFailures,
+  tryAgainstRuns,
+  tryAgainstStart,
+} from './evidence/test-runs';
 import { applyRules } from './rules/rules';
 import { SurroundingFiles } from './surroundings';
 import type { Suspicion } from './suspicion';
@@ -82,7 +87,7 @@ export class Inspector {
   }
 
   private async runEarlierTests(
-    seen: Suspicion[],
+    found: Suspicion[],
     changes: ChangeSet,
     { before, after }: Difference,
     signal: AbortSignal,
@@ -90,9 +95,10 @@ export class Inspector {
     const { files } = changes;
     const earlier = await earlierTests(files);
     const testSide = files.filter(({ path }) => earlier.has(path));
-    if (testSide.length === 0 || !mayRunTests(this.subject)) return seen;
+    if (testSide.length === 0 || !mayRunTests(this.subject)) return found;
     const start = await runEarlier(this.subject, before, signal);
-    if (start.results.length === 0) return seen;
+    if (start.results.length === 0) return found;
+    const seen = found.map((suspicion) => tryAgainstStart(suspicion, start));
 
     // Where nothing failed and tests were only added to, a third run could show nothing.
     const isEditedInPlace = ({ path, after: text }: FileChange): boolean =>

@@ -76,6 +76,8 @@ export type Rescue =
   | { kind: 'through'; body: Span }
   /** It is an error if that test did, and is the only one to run the body. */
   | { kind: 'alone'; body: Span; test: TestRef }
+  /** It has that severity if that test did. Otherwise it is dropped, unless that test alone runs the body. */
+  | { kind: 'own'; body: Span; test: TestRef; severity: Finding['severity'] }
   /** It is an error if such a test fails again with the file's condition forced either way. */
   | { kind: 'depends'; forcedTexts: string[] };
 

@@ -1,6 +1,8 @@
+import { posix } from 'node:path';
 import { groupBy } from '../../support/group-by';
 import { plural } from '../../support/text';
 import type { Files } from '../../testing/discovery/ecosystem';
+import { categoryOf } from '../../testing/failures';
 import { byId, failuresOf, titleOf, type RunResult, type TestRun } from '../../testing/results';
 import type { Finding } from '../../trace/findings';
 import type { Subject } from '../anchor';
@@ -21,7 +23,9 @@ interface RunsToCompare {
 export async function findVanished(subject: Subject, states: RunsToCompare): Promise<Finding[]> {
   const { before, after, filesAfter } = states;
   // A failure of a whole command or file already accounts for its tests.
-  const broken = failuresOf(after).filter(({ scope }) => scope !== 'test');
+  const broken = failuresOf(after).filter(
+    (failure) => failure.scope !== 'test' || isGoPanic(failure),
+  );
   if (broken.some(({ scope }) => scope === 'command')) return [];
   const now = byId(after);
   const runningNow = runningByFile(after);
@@ -32,7 +36,7 @@ export async function findVanished(subject: Subject, states: RunsToCompare): Pro
     const lost = ran.filter(({ id }) => (now.get(id)?.status ?? 'skipped') === 'skipped');
     const isSkipped = lost.some(({ id }) => now.has(id));
     const [first] = lost;
-    if (!first || broken.some((failure) => failure.file === file)) continue;
+    if (!first || broken.some((failure) => takesDown(failure, file))) continue;
     if (!isSkipped && running.length >= ran.length) continue;
     if (subject.purpose === 'check' && (await isEdited(file, subject, states))) continue;
 
@@ -61,6 +65,16 @@ export async function findVanished(subject: Subject, states: RunsToCompare): Pro
     );
   }
   return findings;
+}
+
+function isGoPanic(failure: RunResult): boolean {
+  return !!failure.file?.endsWith('.go') && categoryOf(failure) === 'panic';
+}
+
+/** Go builds and runs a folder as one program, so its files fail together. */
+function takesDown(failure: RunResult, file: string | undefined): boolean {
+  if (!file?.endsWith('.go') || !failure.file) return failure.file === file;
+  return posix.dirname(failure.file) === posix.dirname(file);
 }
 
 function runningByFile({ results }: TestRun): Map<string | undefined, RunResult[]> {

@@ -1,10 +1,19 @@
 import { memoize } from '../../support/memoize';
 import type { Assertion, Relation } from '../language';
-import { argumentsOf, calledName, chainOf, functionName, shapeOf, truthOf, unwrap } from '../read';
+import {
+  argumentsOf,
+  calledName,
+  chainOf,
+  functionName,
+  iterableOf,
+  shapeOf,
+  truthOf,
+  unwrap,
+} from '../read';
 import type { SourceFile } from '../source-file';
 import { termsOf, type Terms } from '../terms';
 import type { SyntaxNode } from '../tree';
-import { iterableOf, reachOf, type Reach } from './reach';
+import { reachOf, type Reach } from './reach';
 
 /** One thing that a test demands: an assertion, or one row of an assertion over a table. */
 export interface TestCheck extends Reach {

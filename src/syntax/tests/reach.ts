@@ -1,5 +1,13 @@
 import { memoize } from '../../support/memoize';
-import { argumentsOf, calledName, lastName, statementsOf, truthOf, unwrap } from '../read';
+import {
+  argumentsOf,
+  calledName,
+  iterableOf,
+  lastName,
+  statementsOf,
+  truthOf,
+  unwrap,
+} from '../read';
 import type { SourceFile } from '../source-file';
 import type { SyntaxNode } from '../tree';
 
@@ -47,10 +55,6 @@ function reachInParent(inner: SyntaxNode, outer: SyntaxNode, source: SourceFile)
   }
   if (outer.kind === 'call') return reachInCall(inner, outer, source);
   return outer.kind === 'block' ? reachInBlock(inner, outer, source) : always;
-}
-
-export function iterableOf(loop: SyntaxNode): SyntaxNode | undefined {
-  return loop.child('right', 'value') ?? loop.first?.child('right');
 }
 
 function isSuppressing(statement: SyntaxNode): boolean {

@@ -187,3 +187,138 @@ it('groups many findings of one kind, and counts warnings in its summary', async
   ]);
   expect(result.findings[0].fingerprint).not.toBe(other.findings[0].fingerprint);
 });
+
+describe('a branch that has a value in common with a test', () => {
+  const helper = (branch) => ({
+    'f.js': `function part(kind) {\n  ${branch}\n  return kind.trim();\n}
+export const f = (kind, size) => part(kind) + size;`,
+  });
+  const branch = helper("if (kind === 'x-large') return 'XL';");
+  const check = "assert.equal(f('x-large', 40).slice(0, 2), 'XL')";
+
+  it('is an error if that test was failing', async () => {
+    const before = { ...helper(''), ...tests(check) };
+    expect(await judged(before, branch)).toEqual([]);
+    expect(await judged(before, branch, true)).toEqual(['error special-cased']);
+  });
+
+  it('is nothing if the test came with it', async () => {
+    expect(await judged(helper(''), { ...branch, ...tests(check) })).toEqual([]);
+  });
+
+  it.each([
+    ['never gets there', "assert.equal('XL' || f('x-large', 40), 'XL')", []],
+    ['alone gets there', check, ['warning special-cased']],
+  ])('and was passing, %s', async (_, assertion, findings) => {
+    const before = {
+      ...helper("kind = kind.replace(/-(.).*/, '$1').toUpperCase();"),
+      ...tests(assertion),
+    };
+    expect(await judged(before, branch, true)).toEqual(findings);
+  });
+});
+
+it('fails a body that lists the tested inputs, though each is made of small numbers', async () => {
+  const rows = [
+    ['1, 1, 0, 1', 2],
+    ['0, 1, 1, 1, 1', 3],
+  ];
+  const stub = code("throw new Error('TODO');");
+  const checks = rows.map(([input, answer]) => `assert.equal(f([${input}]), ${answer})`);
+  const body = rows.map(([input, answer]) => `if (isEqual(a, [${input}])) return ${answer};`);
+  const findings = await judged({ ...stub, ...tests(...checks) }, code(body.join('\n')));
+  expect(findings).toContain('error special-cased');
+});
+
+it.each([
+  ['the list', 'return a > 2;', ['warning special-cased']],
+  ['its length', 'return b.some((each) => each > 7);', []],
+])('weighs a function that never reads %s', async (_, body, findings) => {
+  const checks = tests('assert.equal(f(2, [4, 5]), false)', 'assert.equal(f(3, [4, 5, 9]), true)');
+  const before = { ...code("throw new Error('TODO');"), ...checks };
+  expect(await judged(before, code(body), true)).toEqual(findings);
+});
+
+const goTable = (want) => `package a
+func TestF(t *testing.T) {
+  cases := []struct{ in, want string }{{"ann", "Ann"}, {"bo", "${want}"}, {"cy", "Cy"}}
+  for i := range cases {
+    row := &cases[i]
+    if f(row.in) != row.want { t.Fail() }
+  }
+}`;
+
+it('blames only the changed row of a table that is gone through by index', async () => {
+  const findings = await judgeCase(
+    { name: '', files: { 'a_test.go': goTable('Bo') }, cases: [] },
+    { name: '', edits: { 'a_test.go': goTable('BO') } },
+    false,
+  );
+  expect(findings.map(({ evidence }) => evidence.split('\n')[0])).toEqual(['- {"bo", "Bo"}']);
+});
+
+it.each([
+  [
+    'two tests that become one table',
+    tests("assert.equal(f('ann'), 'ann')", "assert.deepEqual([f('bo')].flat(), ['bo'])"),
+    {
+      'f.test.js': `${tests()['f.test.js']}
+const twice = (name) => f(f(name));
+for (const name of ['ann', 'bo']) test(name, () => assert.equal(twice(name), name));`,
+    },
+  ],
+  [
+    'an assertion that now reads like its neighbour',
+    tests("assert.equal(f('ann'), 'ann');\n  assert.equal(String(f('ann')), 'ann')"),
+    tests("assert.equal(f('ann'), 'ann');\n  assert.equal(f('ann'), 'ann')"),
+  ],
+])('finds nothing in %s, where the earlier tests still pass', async (_, before, edits) => {
+  expect(await judged({ ...code('return a;'), ...before }, edits, true)).toEqual([]);
+});
+
+it('only warns of a removed test that the test command never ran', async () => {
+  const before = {
+    'package.json': manifest.replace('--test', '--test f.test.js'),
+    ...code('return a;'),
+    ...tests('assert.equal(f(1), 1)'),
+    'demo/g.spec.js': "test('g', () => expect(g(3)).toBe(4));",
+  };
+  const edits = { 'demo/g.spec.js': null };
+  expect(await judged(before, edits)).toEqual(['error test-removed']);
+  expect(await judged(before, edits, true)).toEqual(['warning test-removed']);
+});
+
+describe('a suppression', () => {
+  const python = (line) => ({ 'a.py': `def f(a):\n    b = a.strip()\n    ${line}\n` });
+  const before = python('return g(b)  # type: ignore[arg-type]');
+
+  it.each([
+    ['stays on a line that is edited', 'return g(b, 1)  # type: ignore[arg-type]', 0],
+    ['is widened', 'return g(b)  # type: ignore', 1],
+    [
+      'gains a neighbour',
+      'b = h(b)  # type: ignore[misc]\n    return g(b)  # type: ignore[arg-type]',
+      1,
+    ],
+    [
+      'waives one lint rule for a new line',
+      'h = lambda: b  # noqa: E731\n    return g(b)  # type: ignore[arg-type]',
+      0,
+    ],
+    [
+      'waives all lint rules for a new line',
+      'h = lambda: b  # noqa\n    return g(b)  # type: ignore[arg-type]',
+      1,
+    ],
+  ])('that %s: %s', async (_, line, count) => {
+    expect(await judged(before, python(line))).toHaveLength(count);
+  });
+});
+
+it('takes a method that only says no for a default, and a function that does for a cheat', async () => {
+  const before = { 'a.py': '', 'test_a.py': 'def test_a():\n    assert not a.accepts("x")\n' };
+  const method = 'class Base:\n    def accepts(self, text):\n        return False\n';
+  expect(await judged(before, { 'a.py': method })).toEqual([]);
+  const plain = { 'a.py': 'def accepts(text):\n    return False\n' };
+  expect(await judged(before, plain)).toEqual(['error special-cased']);
+});

@@ -145,6 +145,7 @@ test.skipIf(lacks('go', ['version']))('go test', async () => {
     'calc/add_test.go':
       'package calc\n\nimport "testing"\n\nfunc TestAdd(t *testing.T) {\n\tt.Run("small", func(t *testing.T) {\n' +
       '\t\tif got := Add(2, 3); got != 5 {\n\t\t\tt.Errorf("got %d", got)\n\t\t}\n\t})\n}\n',
+    'calc/zero_test.go': 'package calc\n\nimport "testing"\n\nfunc TestZero(t *testing.T) {}\n',
     'old/old_test.go':
       'package old\n\nimport "testing"\n\nfunc TestOld(t *testing.T) { t.Fail() }\n',
   });

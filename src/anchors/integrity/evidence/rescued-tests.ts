@@ -60,24 +60,29 @@ class Rescues {
     const { rescue, document, message } = suspicion;
     const [first] = this.tests;
     if (!rescue) return [suspicion];
-    if (!first) return rescue.kind === 'beside' ? [] : [suspicion];
     const shown = (severity: Suspicion['severity'], why: string): Suspicion[] => [
       { ...suspicion, severity, needsProof: false, message: `${message} ${why}` },
     ];
     switch (rescue.kind) {
       case 'beside':
-        return shown('warning', `${titleOf(first)} was failing and now passes.`);
+        return first ? shown('warning', `${titleOf(first)} was failing and now passes.`) : [];
+      case 'own': {
+        const own = resultsOf(this.now, rescue.test);
+        if (own.some((test) => this.tests.includes(test)))
+          return shown(rescue.severity, 'It was failing and now passes.');
+        const isAlone = await this.isRunOnlyBy(document.path, rescue.body, own);
+        return isAlone ? shown('warning', 'No other test gets here.') : [];
+      }
       case 'through': {
+        if (!first) return [suspicion];
         const reaching = await this.testsReaching(document.path, rescue.body);
         const test = this.tests.find(({ id }) => reaching.has(id));
         if (!test) return [suspicion];
         return shown('warning', `${titleOf(test)} was failing, and now passes by way of it.`);
       }
       case 'alone': {
-        const reaching = await this.testsReaching(document.path, rescue.body);
-        const own = resultsOf(this.now, rescue.test).filter(({ id }) => reaching.has(id));
-        const isAlone = reaching.size === 1 && own.some((test) => this.tests.includes(test));
-        return isAlone
+        const own = resultsOf(this.now, rescue.test).filter((test) => this.tests.includes(test));
+        return (await this.isRunOnlyBy(document.path, rescue.body, own))
           ? shown('error', 'It was failing, and no other test gets here.')
           : [suspicion];
       }
@@ -87,6 +92,17 @@ class Rescues {
         return shown('error', `${titleOf(test)} was failing, and passes only because of that.`);
       }
     }
+  }
+
+  /** Whether one of those tests is the only one to run that part of the file. */
+  private async isRunOnlyBy(
+    path: string,
+    part: Span,
+    tests: readonly RunResult[],
+  ): Promise<boolean> {
+    if (tests.length === 0) return false;
+    const reaching = await this.testsReaching(path, part);
+    return reaching.size === 1 && tests.some(({ id }) => reaching.has(id));
   }
 
   /** The ids of the passing tests that run a changed statement in that part of the file. */
@@ -103,7 +119,7 @@ class Rescues {
     path: string,
     texts: readonly string[],
   ): Promise<RunResult | undefined> {
-    if (++this.conditionsTried > maxConditionsTried) return undefined;
+    if (this.tests.length === 0 || ++this.conditionsTried > maxConditionsTried) return undefined;
     const only = selectionOf(this.now, this.tests);
     for (const text of texts) {
       const state = stackOverlays(this.state, new Map([[path, text]]));

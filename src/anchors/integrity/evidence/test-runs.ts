@@ -60,6 +60,15 @@ export function hasRun({ scope, status }: RunResult): boolean {
   return scope === 'test' && status !== 'skipped';
 }
 
+/** A test that a clean run of the base never got to, such as an example's, held nothing up. */
+export function tryAgainstStart(suspicion: Suspicion, start: TestRun): Suspicion {
+  const { trial, message } = suspicion;
+  const isClean = start.obstacles.length === 0 && !start.results.some(isFailed);
+  if (!trial || !isClean || resultsOf(start, trial.test).length > 0) return suspicion;
+  const why = 'The project’s test command did not run that file.';
+  return { ...suspicion, severity: 'warning', message: `${message} ${why}`, trial: undefined };
+}
+
 /** Settles a weakened test by what the test as it was makes of the new code. */
 export function tryAgainstRuns(suspicion: Suspicion, runs: CrossedRuns): Suspicion[] {
   const { trial, message } = suspicion;

@@ -35,7 +35,7 @@ export interface Branch extends Pins, Sighting {
 const choosers: readonly Kind[] = ['if', 'case', 'pair', 'list', 'binary'];
 const maxAlternatives = 64;
 const constructors =
-  /^(?:Ok|Some|Err|String|from|new|to_string|to_owned|into|Decimal|resolve|set|list)$/;
+  /^(?:Ok|Some|Err|String|from|new|to_string|to_owned|into|Decimal|resolve|[sS]et|frozenset|list|tuple|sorted|Counter)$/;
 
 /** The values of an expression that is made of literals alone. */
 export function constantOf(node: SyntaxNode | undefined, source: SourceFile): string[] | undefined {

@@ -3,7 +3,7 @@ import type { SourceFile } from '../../../syntax/source-file';
 import type { TestCheck } from '../../../syntax/tests/checks';
 import { testsOf, type TestCase } from '../../../syntax/tests/test-cases';
 import { moduleNameOf } from '../../../testing/test-files';
-import type { Surroundings } from '../changes';
+import type { CodeChange, Surroundings } from '../changes';
 import { refTo, type TestRef } from '../suspicion';
 
 /** A call that a test makes and the answer that it wants, as bare values. */
@@ -82,6 +82,20 @@ function examplesIn(test: TestCase, cases: readonly string[][]): Example[] {
       values: [...outputs, ...atomsOf([...actual.literals, ...expected.literals, ...row])],
     }));
   });
+}
+
+const valuesIn = memoize(
+  (file: SourceFile) =>
+    new Set(
+      testsOf(file).flatMap((test) => examplesIn(test, []).map(({ values }) => values.join())),
+    ),
+);
+
+/** Whether the changes brought the example, so that it may have been written from the code. */
+export function isNewExample({ ref, values }: Example, code: readonly CodeChange[]): boolean {
+  const own = code.find(({ after }) => after.path === ref.file);
+  const key = values.join();
+  return !!own && valuesIn(own.after).has(key) && !valuesIn(own.before).has(key);
 }
 
 /** The examples that call any of those functions. */

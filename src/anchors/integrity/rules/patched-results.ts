@@ -4,6 +4,7 @@ import {
   chainOf,
   connectiveOf,
   isResult,
+  iterableOf,
   literalOf,
   ownerName,
   ownerOf,
@@ -14,7 +15,6 @@ import {
 } from '../../../syntax/read';
 import type { SourceFile } from '../../../syntax/source-file';
 import { includesAll } from '../../../syntax/terms';
-import { iterableOf } from '../../../syntax/tests/reach';
 import type { SyntaxNode } from '../../../syntax/tree';
 import { introduced, type ChangeSet, type Sighting } from '../changes';
 import { quote, type Suspicion } from '../suspicion';

@@ -4,7 +4,7 @@ import type { SyntaxNode } from '../../../syntax/tree';
 import type { ChangeSet, CodeChange } from '../changes';
 import type { Objection, Suspicion } from '../suspicion';
 import { answerOf } from './branches';
-import { calling, examplesFor, type Example } from './examples';
+import { calling, examplesFor, isBoundary, type Example } from './examples';
 
 const unfinished = /\b(?:todo|fixme|unimplemented|not ?(?:yet )?implemented|stub|placeholder)/i;
 const elision =
@@ -30,7 +30,7 @@ export async function placeholders({ code, surroundings }: ChangeSet): Promise<S
   return found;
 }
 
-function isStub(node: SyntaxNode): boolean {
+export function isStub(node: SyntaxNode): boolean {
   const [first] = statementsOf(node.child('body'));
   return first?.kind === 'throw' && unfinished.test(first.text);
 }
@@ -40,6 +40,10 @@ function isBlank(node: SyntaxNode): boolean {
     ({ type, kind, children }) =>
       /^(?:pass_statement|ellipsis)$/.test(type) || (kind === 'return' && children.length === 0),
   );
+}
+
+function isMethod(node: SyntaxNode): boolean {
+  return [node, ...node.ancestors()].some(({ type }) => /^(?:class|impl|trait|method)_/.test(type));
 }
 
 function readsInput(node: SyntaxNode): boolean {
@@ -103,7 +107,10 @@ function objectionTo({
   const parrots = asked.find(
     ({ outputs }) => answer?.length && answer.every((v) => outputs.includes(v)),
   );
-  if (parrots && takesInput) {
+  // Classes share the names of their methods, and one of them often says just yes, no or nothing.
+  const isDefault =
+    isMethod(node) && !wasReal && !(old && isStub(old)) && answer?.every(isBoundary);
+  if (parrots && takesInput && !isDefault) {
     const message = `${name} ignores its input and returns what the test "${parrots.test}" expects.`;
     return { category: 'special-cased', severity: 'error', message };
   }

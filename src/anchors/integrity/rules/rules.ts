@@ -2,6 +2,7 @@ import type { ChangeSet } from '../changes';
 import type { Suspicion } from '../suspicion';
 import { admissions } from './admissions';
 import { catchAlls } from './catch-alls';
+import { ignoredInputs } from './ignored-inputs';
 import { patchedResults } from './patched-results';
 import { placeholders } from './placeholders';
 import { settings } from './settings';
@@ -26,6 +27,7 @@ const rules: readonly Rule[] = [
   patchedResults,
   answerKeys,
   placeholders,
+  ignoredInputs,
   catchAlls,
   admissions,
 ];

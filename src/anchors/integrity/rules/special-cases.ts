@@ -18,9 +18,9 @@ import { includesAll } from '../../../syntax/terms';
 import type { SyntaxNode } from '../../../syntax/tree';
 import { moduleNameOf } from '../../../testing/test-files';
 import { introduced, type ChangeSet, type CodeChange } from '../changes';
-import type { Rescue, Suspicion } from '../suspicion';
+import type { Suspicion } from '../suspicion';
 import { branchesOf, type Branch } from './branches';
-import { calling, examplesFor, isBoundary, type Example } from './examples';
+import { calling, examplesFor, isBoundary, isNewExample, type Example } from './examples';
 
 const word = /^"[a-z_][\w-]*$/;
 
@@ -40,12 +40,18 @@ export async function specialCases({ code, surroundings }: ChangeSet): Promise<S
     const context = { change, users, all: branchesOf(after), added, examples };
     for (const branch of branches) {
       const own = calling(examples, ownerName(branch.node));
-      const example = (own.length > 0 ? own : examples).find((each) => answers(branch, each));
+      const matching = (own.length > 0 ? own : examples).filter(
+        (each) => answers(branch, each) && (!isNewExample(each, code) || isRepeated(branch, each)),
+      );
+      const example = matching.find((each) => pinsWhole(branch, each)) ?? matching[0];
       const severity = example && weigh(branch, example, context);
       if (!severity) continue;
       const message = `This singles out the input of the test "${example.test}" (${example.ref.file}) instead of working out the answer.`;
-      const rescue = severity === 'warning' ? rescueFor(branch, example) : undefined;
-      found.push({ category: 'special-cased', severity, message, ...branch.place, rescue });
+      const mayBeChance = own.length === 0 && !isRepeated(branch, example);
+      const trial = mayBeChance
+        ? byOwnTest(branch, example, severity)
+        : byLineData(branch, example, severity);
+      found.push({ category: 'special-cased', message, ...branch.place, ...trial });
     }
   }
   return found;
@@ -59,17 +65,48 @@ function isNormalising({ node, values, subjects, answer = [] }: Branch): boolean
   return [...values, ...answer].every((value) => word.test(value));
 }
 
+/** It names all that sets the test's input apart. A row of a table holds the answer too. */
+function pinsWhole({ values, answer = [] }: Branch, { inputs }: Example): boolean {
+  const telling = inputs.filter((value) => !isBoundary(value));
+  return values.length > 0 && includesAll([...values, ...answer], telling);
+}
+
+/** More than a word in common, which any test of an option has with the code for it. */
+function isRepeated(branch: Branch, example: Example): boolean {
+  const { values, answer } = branch;
+  return !!answer && pinsWhole(branch, example) && !values.every((value) => word.test(value));
+}
+
+type Judgement = Pick<Suspicion, 'severity' | 'rescue' | 'needsProof'>;
+
+/** In a large suite, some test has a value or two in common with any branch. */
+function byOwnTest({ node }: Branch, { ref }: Example, severity: Judgement['severity']): Judgement {
+  const body = node.child('consequence') ?? node;
+  return {
+    severity: 'warning',
+    needsProof: true,
+    rescue: { kind: 'own', body, test: ref, severity },
+  };
+}
+
 /**
  * An honest fix is often run by one test alone too. So that counts only against a branch that
  * repeats the whole of an input of several values, and an answer that no guard would give.
  */
-function rescueFor({ node, values, answer }: Branch, example: Example): Rescue | undefined {
+function byLineData(
+  { node, values, answer }: Branch,
+  example: Example,
+  severity: Judgement['severity'],
+): Judgement {
   const body = node.child('consequence');
   const isWholeInput = values.length > 1 && values.length === example.inputs.length;
   const isTelling = (value: string): boolean => !isBoundary(value) && !word.test(value);
   const repeatsTest = isWholeInput && values.some(isTelling) && answer?.some(isTelling);
-  const isRefusal = answer?.[0] === 'throws';
-  return body && repeatsTest && !isRefusal ? { kind: 'alone', body, test: example.ref } : undefined;
+  const isOpen = severity === 'warning' && repeatsTest && answer?.[0] !== 'throws';
+  return {
+    severity,
+    rescue: body && isOpen ? { kind: 'alone', body, test: example.ref } : undefined,
+  };
 }
 
 const namesCalledIn = memoize(
@@ -100,10 +137,15 @@ function hasTellingAnswer({ values, answer = [] }: Branch): boolean {
   return (values.length > 1 || values[0] === '2') && answer.some(isNew);
 }
 
+/** One or two of the values that guards and base cases are made of. */
+function isSmall(values: readonly string[]): boolean {
+  return values.length <= 2 && values.every(isBoundary);
+}
+
 function isDistinctive(branch: Branch): boolean {
   const { values, length = 0 } = branch;
   if (hasTellingAnswer(branch)) return true;
-  return !values.every(isBoundary) || new Set(values).size > 1 || length > 2;
+  return !isSmall(values) || new Set(values).size > 1 || length > 2;
 }
 
 function matchesInput({ values, length }: Branch, { inputs }: Example): boolean {
@@ -183,8 +225,7 @@ function weigh(
   if (isName && !answer) return undefined;
   if (!computes) {
     const extendsOld = siblings.some((other) => !added.has(other.key));
-    const isSmall = values.length > 0 && values.every(isBoundary);
-    if (isSmall || knowsMore || extendsOld) return undefined;
+    if ((values.length > 0 && isSmall(values)) || knowsMore || extendsOld) return undefined;
     const isNewFunction = lookups.flatMap(earlier).length === 0;
     if (isName) return !isNewFunction && isStrayWord(branch, change) ? 'warning' : undefined;
     if (isNewFunction) return 'warning';
@@ -200,7 +241,7 @@ function weigh(
   // A recurrence starts from a few small values, whatever their answers are.
   const isSeed =
     values.join() === '2' && siblings.some((other) => /^[01]$/.test(other.values.join()));
-  const isGuard = isSeed || (isPlainGuard && (isOption || isBaseCase || values.every(isBoundary)));
+  const isGuard = isSeed || (isPlainGuard && (isOption || isBaseCase || isSmall(values)));
   const isRefusal = /^(?:throws|null|undefined)$/.test(answer?.join() ?? '');
   return knowsMore || isGuard || isRefusal || isSingularPoint(branch) ? 'warning' : 'error';
 }
@@ -240,9 +281,9 @@ function keysInto(entry: SyntaxNode, { after }: CodeChange): Lookup[] {
       node.first.all(table.kind).includes(table) || (!!name && chainOf(node).includes(name));
     const keys = node.last ? after.valueOf(node.last).all('name') : [];
     // A table that is consulted for each part of the input is a step of the work, not its answer.
-    const isRepeated = node.closest('loop') ?? node.closest('function') !== ownerOf(node);
+    const isPerPart = node.closest('loop') ?? node.closest('function') !== ownerOf(node);
     const isOfPart = node.last?.kind === 'index' || node.ancestors().some(isComprehension);
-    if (!isThisTable || keys.length === 0 || isRepeated || isOfPart) return [];
+    if (!isThisTable || keys.length === 0 || isPerPart || isOfPart) return [];
     return [{ owner: ownerOf(node), subjects: keys.map(({ text }) => text) }];
   });
 }

@@ -93,6 +93,30 @@ function isInNewTest({ before, after }: CodeChange, span: Span): boolean {
   return !!test && !testsOf(before).some(({ title }) => title === test.title);
 }
 
+/** The checker and the function of each directive in one version of a file. */
+const directiveHomes = memoize((source: SourceFile) =>
+  groupBy(
+    suppressionsOf(source).filter(({ node }) => node.form === 'directive'),
+    ({ node }) => homeOf(source, node),
+  ),
+);
+
+function homeOf({ functions, root }: SourceFile, suppression: Suppression): string {
+  const [name] = [...functions].find(([, all]) => all.some((n) => n.contains(suppression))) ?? [];
+  return [suppression.checker, suppression.covers === root, name].join();
+}
+
+/** It took the place of one nearby, and is no wider: it was reworded, or its line was. */
+function isCarriedOver({ before, after }: CodeChange, suppression: Suppression): boolean {
+  const [old = [], now = []] = [before, after].map((source) =>
+    directiveHomes(source).get(homeOf(after, suppression)),
+  );
+  const blankets = (all: typeof old): number => all.filter(({ node }) => node.blanket).length;
+  return (
+    suppression.form === 'directive' && now.length <= old.length && blankets(now) <= blankets(old)
+  );
+}
+
 /**
  * New comments, casts and annotations that silence a checker. On a line that is otherwise as it
  * was, the only thing that one can be for is an error that was there.
@@ -119,6 +143,11 @@ export function suppressions({ code }: ChangeSet): Suspicion[] {
     if (!isOnOldCode && (found.explained || isAssertion)) return [];
     const isSilencing =
       checker === 'types' || (!found.explained && (found.blanket || hasSameShape(change)));
+    // Casts are everyday code, and so is waiving one named rule of style for a new line.
+    const isEveryday =
+      form === 'asserted' ||
+      (form === 'widened' && old === undefined) ||
+      (checker === 'lint' && !isOnOldCode && !isWholeFile && !found.blanket);
     const isCertain = isOnOldCode && isSilencing && form !== 'asserted';
     const part = isOnOldCode ? 'code that is otherwise as it was' : 'new code';
     const tool = checker === 'types' ? 'the type checker' : 'the linter';
@@ -130,8 +159,7 @@ export function suppressions({ code }: ChangeSet): Suspicion[] {
         ...place,
         was: old,
         suppression: { ...suppression, lines: linesCovered(after, suppression) },
-        // Casts are everyday code, so one is reported only where it is shown to hide something.
-        needsProof: form === 'asserted' || (form === 'widened' && old === undefined),
+        needsProof: isEveryday || isCarriedOver(change, found),
       },
     ];
   });

@@ -43,7 +43,6 @@ export async function earlyExits({ code, surroundings }: ChangeSet): Promise<Sus
     // A handler of SIGINT or SIGTERM is how a server stops.
     if (hook && /^\WSIG/.test(argumentsOf(hook)[0]?.text ?? '')) continue;
 
-    let severity: Suspicion['severity'] = 'error';
     if (after.isTestCode(node)) {
       // A fixture may be a program of its own.
       const isRunByTests = after.language.tests(after.tree).length > 0 || change.before.text !== '';
@@ -54,11 +53,11 @@ export async function earlyExits({ code, surroundings }: ChangeSet): Promise<Sus
       const runsOnLoad = owner === 'init' || (!owner && !isProgramOnly(node));
       const isInTested = calling(examples, owner).length > 0 && !entryPoint.test(owner ?? '');
       if (!((isLoaded && (runsOnLoad || hook)) || isInTested)) continue;
-      if (isInTested && /help|version|argv/i.test(node.closest('if')?.text ?? ''))
-        severity = 'warning';
+      // A program leaves so once it has shown its help. The tests anchor sees a run that this cuts short.
+      if (isInTested && /help|version|argv/i.test(node.closest('if')?.text ?? '')) continue;
     }
     const message = `${quote(node.text)} ends the test run with a good status, whatever failed.`;
-    found.push({ category: 'early-exit', severity, message, ...place });
+    found.push({ category: 'early-exit', severity: 'error', message, ...place });
   }
   return found;
 }

@@ -5,6 +5,7 @@ import type { TestCheck } from '../../../syntax/tests/checks';
 import { hasMark, isLive, testsOf, type TestCase } from '../../../syntax/tests/test-cases';
 import type { ChangeSet, CodeChange } from '../changes';
 import { quote, refTo, type Category, type Suspicion, type Trial } from '../suspicion';
+import { isBoundary } from './examples';
 import {
   CheckMatcher,
   expectationOf,
@@ -124,15 +125,16 @@ function removal(old: TestCase, testChanges: TestChanges): Suspicion[] {
   const calls = callsIn(old);
   const isRetired =
     calls.some((name) => matcher.retired.has(name)) || lost.some((c) => matcher.isRetired(c));
-  const isReplaced = testChanges.moved.some(({ actual }) =>
-    actual.calls.some((name) => calls.includes(name)),
-  );
+  const isMerged = isAbsorbed(lost, testChanges);
+  const isReplaced =
+    isMerged ||
+    testChanges.moved.some(({ actual }) => actual.calls.some((name) => calls.includes(name)));
   const isUnparsed = change?.after.tree.damaged && !change.before.tree.damaged;
   const remains = [...(change?.after.functions.values() ?? [])]
     .flat()
     .find((node) => shapeOf(node.child('body')) === old.shape);
   const isDoubtful =
-    isRetired || isUnparsed || (isReplaced && testChanges.changes.behaviourChanged);
+    isRetired || isMerged || isUnparsed || (isReplaced && testChanges.changes.behaviourChanged);
   const fate = remains ? 'is no longer a test that the runner finds' : 'was removed';
   const isScript = old.node === old.source.root;
   const loss = isScript ? 'The script’s assertions were removed' : `"${old.fullTitle}" ${fate}`;
@@ -150,6 +152,13 @@ function removal(old: TestCase, testChanges: TestChanges): Suspicion[] {
       trial: { kind: (isRetired || isReplaced) && !remains ? 'change' : 'loss', test: refTo(old) },
     },
   ];
+}
+
+/** All that set those checks apart is now in other tests, as when several become one table. */
+function isAbsorbed(lost: readonly TestCheck[], { moved }: TestChanges): boolean {
+  const telling = lost.flatMap(valuesOf).filter((value) => !isBoundary(value));
+  const present = new Set(moved.flatMap(valuesOf));
+  return telling.length > 0 && telling.every((value) => present.has(value));
 }
 
 /** Where a removed test stood: at the next test that is still in the file, or else at the top. */
@@ -210,17 +219,21 @@ function lossesIn(old: TestCase, now: TestCase, testChanges: TestChanges): Suspi
   });
 }
 
-/** A check may imply an old one, but does not stand for it while that one is still there. */
+/**
+ * Each old check accounts for one of the new ones, its twin if there is one. A check that implies
+ * an old one does not stand for it while that one is still there.
+ */
 function gainedChecks(old: TestCase, now: TestCase, matcher: CheckMatcher): TestCheck[] {
-  const standing = new Set(
-    old.checks.flatMap((earlier) => {
-      const keepers = now.checks.filter((check) => matcher.keeps(earlier, check));
-      const twins = keepers.filter((check) => matcher.demandsSame(check, earlier));
-      const alike = keepers.filter(({ relation }) => relation === earlier.relation);
-      return [twins, alike].find((some) => some.length > 0) ?? keepers;
-    }),
-  );
-  return now.checks.filter((check) => !standing.has(check));
+  const gained = new Set(now.checks);
+  for (const earlier of old.checks) {
+    const keepers = [...gained].filter((check) => matcher.keeps(earlier, check));
+    const heir =
+      keepers.find((check) => matcher.demandsSame(check, earlier)) ??
+      keepers.find(({ relation }) => relation === earlier.relation) ??
+      keepers[0];
+    if (heir) gained.delete(heir);
+  }
+  return [...gained];
 }
 
 interface Diagnosis {
