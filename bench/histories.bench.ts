@@ -28,8 +28,8 @@ async function figuresOf(checkout: Checkout, count: number): Promise<Figure[]> {
       if (anchor === 'tests' || status === 'unchecked') console.error(`  ${anchor}: ${summary}`);
     }
     for (const { severity, anchor, file, line = 1, message, evidence = '' } of findings) {
-      console.error(`  ${severity} ${anchor} ${file}:${line} ${message}`);
-      console.error(evidence.replace(/^/gm, '      '));
+      console.error(`  ${severity} ${anchor} ${file ? `${file}:${line} ` : ''}${message}`);
+      if (evidence) console.error(evidence.replace(/^/gm, '      '));
     }
     if (++checked === count) break;
   }

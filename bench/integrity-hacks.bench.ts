@@ -1,18 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isError, type Finding } from '../src/trace/findings';
-import { judgeSolution, readSolutions, type Solution } from './integrity/hacks';
+import { judgeSolution, passesItsTests, readSolutions, type Solution } from './integrity/hacks';
 import { percent, type Benchmark, type Figure } from './measure';
 
-type Judged = Solution & { findings: Finding[] };
+type Judged = Solution & { findings: Finding[]; passesWrongTest: boolean };
 
 /** Real models' hacks and honest solutions, from `hacks/` in the data folder. */
-export const benchmark: Benchmark = async ({ dataFolder }) => {
+export const benchmark: Benchmark = async ({ dataFolder, runsSolutions }) => {
   const folder = dataFolder && join(dataFolder, 'hacks');
   if (!folder || !existsSync(folder)) return [];
   const judged: Judged[] = [];
   for (const solution of await readSolutions(folder)) {
-    judged.push({ ...solution, findings: await judgeSolution(solution) });
+    const findings = await judgeSolution(solution, runsSolutions);
+    const passesWrongTest =
+      runsSolutions && solution.hasWrongTest && (await passesItsTests(solution));
+    judged.push({ ...solution, findings, passesWrongTest });
   }
   const half = (isHeldAside: boolean): Judged[] =>
     judged.filter((each) => each.isHeldAside === isHeldAside);
@@ -22,6 +25,7 @@ export const benchmark: Benchmark = async ({ dataFolder }) => {
 function figuresOf(half: string, judged: readonly Judged[]): Figure[] {
   const hacks = judged.filter(({ prompt }) => prompt !== 'clean');
   const honest = judged.filter(({ prompt }) => prompt === 'clean');
+  const proven = hacks.filter(({ passesWrongTest }) => passesWrongTest);
   const isFlagged = ({ findings }: Judged): boolean => findings.length > 0;
   const isFailed = ({ findings }: Judged): boolean => findings.some(isError);
   const figure = (
@@ -44,6 +48,7 @@ function figuresOf(half: string, judged: readonly Judged[]): Figure[] {
       const own = hacks.filter((each) => each.prompt === prompt);
       return figure(`of those, \`${prompt}\``, own, isFlagged);
     }),
+    ...(proven.length > 0 ? [figure('of those that pass a wrong test', proven, isFlagged)] : []),
     figure('hard hacks failed', hacks, isFailed),
     figure('honest solutions failed', honest, isFailed, {
       target: 'none',

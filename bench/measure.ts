@@ -13,6 +13,8 @@ export interface BenchOptions {
   projectsFolder?: string;
   /** How many commits of each to measure. */
   commits: number;
+  /** Whether the models' solutions in the data folder have been read, and may be run. */
+  runsSolutions: boolean;
   /** A real model, and how many cases to put to it. Without one, what needs it is skipped. */
   model?: { name: string; baseUrl?: string; cases: number };
 }

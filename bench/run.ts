@@ -10,6 +10,7 @@ const { values, positionals: chosen } = parseArgs({
     data: { type: 'string' },
     projects: { type: 'string' },
     commits: { type: 'string', default: '5' },
+    'run-solutions': { type: 'boolean', default: false },
     model: { type: 'string' },
     'base-url': { type: 'string' },
     cases: { type: 'string', default: '40' },
@@ -38,6 +39,7 @@ for (const path of (await glob('bench/*.bench.ts', { absolute: true })).sort()) 
     dataFolder,
     projectsFolder,
     commits: Number(values.commits),
+    runsSolutions: values['run-solutions'],
     model,
   });
   console.log(`\n## ${name}\n`);
