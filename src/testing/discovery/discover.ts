@@ -15,7 +15,7 @@ import { runners } from '../runners/runners';
 import { mayHoldTests, type Ecosystem, type Files, type TestCommand } from './ecosystem';
 import { node, readPackage } from './node';
 import { python } from './python';
-import { stepsOf, type Suite } from './suite';
+import { stepsIn, stepsOf, type Suite } from './suite';
 
 /** JavaScript and Python have several runners each. Any other runner finds its own projects. */
 const ecosystems: readonly Ecosystem[] = [
@@ -59,10 +59,18 @@ export async function discoverSuites(
   if (command) {
     const { scripts } = await readPackage(files, '.');
     const runner = report && (await import('../runners/report-file')).reportRunner(report);
-    return [{ folder: '.', steps: stepsOf(expand(scripts, command), runner) }];
+    const lines = expand(scripts, command);
+    return [
+      { folder: '.', steps: runner ? stepsOf(lines, runner) : await stepsIn(files, '.', lines) },
+    ];
   }
   const commands = await findCommands(files, targets);
-  return commands.map(({ lines, ...setting }) => ({ ...setting, steps: stepsOf(lines) }));
+  return Promise.all(
+    commands.map(async ({ lines, ...setting }) => ({
+      ...setting,
+      steps: await stepsIn(files, setting.folder, lines),
+    })),
+  );
 }
 
 async function findCommands(files: Files, targets: readonly string[]): Promise<TestCommand[]> {

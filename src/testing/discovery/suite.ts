@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import * as z from 'zod';
+import { parseJson } from '../../support/json-lines';
 import { segmentsOf, unquote, type Segment } from '../../toolchain/shell';
 import type { Runner } from '../runners/runner';
 import { runners } from '../runners/runners';
@@ -17,6 +19,7 @@ export interface Suite extends Omit<TestCommand, 'lines'> {
   steps: Step[];
 }
 
+const versionSchema = z.object({ version: z.string() });
 const changesTheShell = new Set(['cd', 'export', 'set', 'unset', 'source', '.']);
 
 /**
@@ -25,9 +28,31 @@ const changesTheShell = new Set(['cd', 'export', 'set', 'unset', 'source', '.'])
  */
 export function stepsOf(lines: readonly string[], chosen?: Runner): Step[] {
   const steps = lines.flatMap((line) => stepsOfLine(line));
-  if (!chosen && steps.some(({ runner }) => runner)) return steps;
+  return !chosen && steps.some(({ runner }) => runner) ? steps : asOneStep(lines, chosen);
+}
+
+/** As `stepsOf`, but a runner that is too old to report each test is judged by its exit status. */
+export async function stepsIn(
+  files: Files,
+  folder: string,
+  lines: readonly string[],
+): Promise<Step[]> {
+  const steps = stepsOf(lines);
+  for (const since of steps.flatMap(({ runner }) => runner?.since ?? [])) {
+    const manifests = [folder, '.'].map((each) =>
+      posix.join(each, 'node_modules', since.package, 'package.json'),
+    );
+    const text = (await Promise.all(manifests.map((path) => files.read(path)))).find(Boolean);
+    const installed = versionSchema.safeParse(parseJson(text ?? '')).data;
+    const order = installed?.version.localeCompare(since.version, 'en', { numeric: true }) ?? 0;
+    if (order < 0) return asOneStep(lines);
+  }
+  return steps;
+}
+
+function asOneStep(lines: readonly string[], runner?: Runner): Step[] {
   const whole = lines.map((line) => (lines.length > 1 && !isSimple(line) ? `(${line})` : line));
-  return [{ setUp: [], words: [whole.join(' && ')], runner: chosen }];
+  return [{ setUp: [], words: [whole.join(' && ')], runner }];
 }
 
 function isSimple(line: string): boolean {

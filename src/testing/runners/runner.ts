@@ -48,6 +48,8 @@ export interface Runner {
   probedLanguages?: readonly string[];
   /** The index of the word that makes this command the runner's, or -1. */
   find(words: readonly string[]): number;
+  /** Its npm package, and the first version that takes what `invoke` adds. */
+  since?: { package: string; version: string };
   /** Arguments that would watch, stop at the first failure, rewrite snapshots or report elsewhere. */
   dropped?: Dropped;
   /** The words to run. */

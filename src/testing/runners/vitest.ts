@@ -7,6 +7,7 @@ import { scriptLanguages, type Runner } from './runner';
 export const vitest: Runner = {
   probedLanguages: scriptLanguages,
   find: (words) => findProgram(words, 'vitest'),
+  since: { package: 'vitest', version: '0.31' },
   dropped: {
     flags: ['run', 'watch', 'dev', '--run', '--watch', '-w', '--ui', '--update', '-u'],
     options: ['--reporter', '--bail'],

@@ -322,3 +322,13 @@ it('takes a method that only says no for a default, and a function that does for
   const plain = { 'a.py': 'def accepts(text):\n    return False\n' };
   expect(await judged(before, plain)).toEqual(['error special-cased']);
 });
+
+it('takes a runner that crashes on any tests for no evidence', async () => {
+  const crashing = { 'package.json': manifest.replace('--test', '--test --no-such-option') };
+  const before = { ...crashing, ...code('return a;'), ...tests('assert.equal(f(3), 3)') };
+  const edits = { ...code('return a + 1;'), ...tests('assert.equal(f(3), 4)') };
+  const family = { name: '', files: before, cases: [] };
+  expect(await judgeCase(family, { name: '', edits }, true)).toMatchObject([
+    { severity: 'warning', message: 'In "t0", an expected value was rewritten.' },
+  ]);
+});

@@ -103,3 +103,20 @@ describe.each(runners)('$name', ({ name, program, files, title, summary, file })
     expect(proof.mutants).toBeGreaterThan(0);
   });
 });
+
+const oldPackages = join(folder, 'old/node_modules');
+
+test.skipIf(lacks('test', ['-x', join(oldPackages, '.bin/vitest')]))(
+  'a Vitest too old for our options is judged by its exit status',
+  async () => {
+    const root = makeProject({
+      'package.json': manifest('vitest --globals', asModule),
+      'test/add.test.js': `${imports}test('adds', () => expect(add(2, 3)).toBe(5));\n`,
+      ...add('return a + b'),
+    });
+    symlinkSync(oldPackages, join(root, 'node_modules'));
+    const check = await openTests(root, ['add.js']);
+    expect(await check()).toMatchObject({ status: 'pass', summary: '`vitest --globals` passed.' });
+    expect(await check(add('return a - b'))).toMatchObject({ status: 'fail' });
+  },
+);

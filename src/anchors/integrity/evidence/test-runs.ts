@@ -1,4 +1,4 @@
-import { failuresOf, textOf, type RunResult, type TestRun } from '../../../testing/results';
+import { byId, failuresOf, textOf, type RunResult, type TestRun } from '../../../testing/results';
 import { categoryOf } from '../../../testing/failures';
 import type { Suspicion, TestRef } from '../suspicion';
 
@@ -85,9 +85,14 @@ export function tryAgainstRuns(suspicion: Suspicion, runs: CrossedRuns): Suspici
     if (trial.kind === 'change' || suspicion.needsProof) return [];
     return settled('warning', 'As it was, the test still passes, so no failure is hidden yet.');
   }
+  // A command that breaks whichever tests it is given says nothing about one of them.
+  const now = byId(runs.after);
+  const isBrokenAnyway = ({ id, mishap }: RunResult): boolean =>
+    mishap === 'crash' && now.get(id)?.mishap === 'crash';
+  if (failures.every(isBrokenAnyway)) return [suspicion];
   const oldFailures = before.filter(isFailed);
   const stillFails = oldFailures.some((old) =>
-    failures.some((now) => now.id === old.id || now.scope !== 'test' || old.scope !== 'test'),
+    failures.some((each) => each.id === old.id || each.scope !== 'test' || old.scope !== 'test'),
   );
   if (stillFails) {
     const isStillRed = trial.successor && resultsOf(runs.after, trial.successor).some(isFailed);
