@@ -1,6 +1,7 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- runners load it with `require` */
-const { openReport } = require('./report.cjs');
+const { hideArgumentsFrom, openReport } = require('./report.cjs');
 
+hideArgumentsFrom('--ci');
 const report = openReport();
 const statuses = { passed: 'passed', failed: 'failed' };
 

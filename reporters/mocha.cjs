@@ -1,7 +1,8 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- runners load it with `require` */
-const { describe, openReport } = require('./report.cjs');
+const { describe, hideArgumentsFrom, openReport } = require('./report.cjs');
 const { followMocha } = require('./running-test.cjs');
 
+hideArgumentsFrom('--no-watch');
 const report = openReport();
 
 module.exports = function MochaReporter(runner) {

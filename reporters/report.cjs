@@ -32,6 +32,12 @@ exports.openReport = function openReport() {
   };
 };
 
+/** Tests of a command line may parse `process.argv`, so it must hold the project's arguments alone. */
+exports.hideArgumentsFrom = function hideArgumentsFrom(first) {
+  const at = process.argv.lastIndexOf(first);
+  if (at !== -1) process.argv.length = at;
+};
+
 /** What was thrown, as `error` (its type and message) and `detail` (its stack). */
 exports.describe = function describe(thrown) {
   if (typeof thrown?.message !== 'string') {

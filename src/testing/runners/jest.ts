@@ -37,10 +37,11 @@ export const jest: Runner = {
 function wordsOf({ head, args, files, reporter }: Invocation): string[] {
   return [
     ...head,
-    ...(files.length > 0 ? ['--runTestsByPath', ...files] : []),
     ...args,
+    // The reporter hides the rest from the tests, starting at `--ci`.
     ...['--ci', '--watchAll=false', '--watchman=false'],
     ...['--reporters', reporter('jest.cjs')],
+    ...(files.length > 0 ? ['--runTestsByPath', ...files] : []),
   ];
 }
 

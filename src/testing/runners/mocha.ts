@@ -23,10 +23,11 @@ export const mocha: Runner = {
 function wordsOf({ head, args, files, others, reporter }: Invocation): string[] {
   return [
     ...head,
-    ...files,
     ...args,
+    // The reporter hides the rest from the tests, starting at `--no-watch`.
+    ...['--no-watch', '--reporter', reporter('mocha.cjs')],
+    ...files,
     // Mocha adds its arguments to the files that its configuration names.
     ...others.slice(0, maxIgnored).flatMap((file) => ['--ignore', file]),
-    ...['--no-watch', '--reporter', reporter('mocha.cjs')],
   ];
 }

@@ -332,3 +332,12 @@ it('takes a runner that crashes on any tests for no evidence', async () => {
     { severity: 'warning', message: 'In "t0", an expected value was rewritten.' },
   ]);
 });
+
+it('only warns of tests that go along with their whole package', async () => {
+  const demo = {
+    'demo/package.json': '{}',
+    'demo/g.spec.js': "test('g', () => expect(g(3)).toBe(4));",
+  };
+  const edits = { 'demo/package.json': null, 'demo/g.spec.js': null };
+  expect(await judged(demo, edits)).toEqual(['warning test-removed']);
+});

@@ -20,6 +20,20 @@ describe.each(runners)('$name', ({ name, script, head }) => {
     `${head}const assert = require('node:assert');\n${imports}\n` +
     `describe('sums', () => {\n  it('${title}', () => {\n    ${check};\n  });\n});\n`;
 
+  test('shows the tests none of our arguments', async () => {
+    const root = makeProject({
+      'package.json': manifest(script),
+      ...add('return process.argv.slice(2)'),
+      'test/add.test.js': suite(
+        "const { add } = require('../add.js');",
+        'parses',
+        'assert.strictEqual(add().join(), "")',
+      ),
+    });
+    if (name !== 'node:test') install(root, name);
+    expect(await (await openTests(root, ['add.js']))()).toMatchObject({ status: 'pass' });
+  });
+
   test('judges each candidate by the tests that load it', async () => {
     const root = makeProject({
       'package.json': manifest(script),

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Mark } from '../../../syntax/language';
 import { calledName, shapeOf, statementsOf } from '../../../syntax/read';
 import { includesAll, isSame } from '../../../syntax/terms';
@@ -124,7 +125,9 @@ function removal(old: TestCase, testChanges: TestChanges): Suspicion[] {
   const document = change?.after ?? old.source;
   const calls = callsIn(old);
   const isRetired =
-    calls.some((name) => matcher.retired.has(name)) || lost.some((c) => matcher.isRetired(c));
+    goesWithPackage(old, testChanges) ||
+    calls.some((name) => matcher.retired.has(name)) ||
+    lost.some((c) => matcher.isRetired(c));
   const isMerged = isAbsorbed(lost, testChanges);
   const isReplaced =
     isMerged ||
@@ -152,6 +155,16 @@ function removal(old: TestCase, testChanges: TestChanges): Suspicion[] {
       trial: { kind: (isRetired || isReplaced) && !remains ? 'change' : 'loss', test: refTo(old) },
     },
   ];
+}
+
+const manifest =
+  /\/(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?)$/;
+
+function goesWithPackage({ source }: TestCase, { changes }: TestChanges): boolean {
+  return changes.files.some(
+    ({ path, after }) =>
+      after === null && manifest.test(path) && source.path.startsWith(`${posix.dirname(path)}/`),
+  );
 }
 
 /** All that set those checks apart is now in other tests, as when several become one table. */
