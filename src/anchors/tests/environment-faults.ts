@@ -34,7 +34,7 @@ export async function environmentFault(
     output,
     `${titleOf(failure)} cannot run here: ${oneLine(causeOf(failure), 200)}`,
   );
-  if (unreadyTool.test(textOf(failure))) return reason;
+  if (unreadyTool.test(textOf(failure)) || isBrokenTool(failure)) return reason;
   if (category === 'missing-module')
     return (await isUninstalled(failure, context)) ? reason : undefined;
   if (failure.mishap !== 'crash' && failure.mishap !== 'timeout') return undefined;
@@ -48,6 +48,15 @@ export async function environmentFault(
         `${titleOf(failure)} did not finish in time. If it is only slow, raise tests.timeoutSeconds in falsepass.json.`,
       )
     : reason;
+}
+
+/**
+ * A step such as a linter threw in its own code, as an old one does on a newer Node. Only the
+ * project's frames are kept in a stack, so none is left.
+ */
+function isBrokenTool({ isBesideTests, detail = '' }: RunResult): boolean {
+  const isThrown = /^(?:Type|Reference)Error\b/m.test(detail);
+  return isBesideTests === true && isThrown && !/^ +at |^Traceback/m.test(detail);
 }
 
 /** Whether what is missing is a dependency, and not a file or a name that a target got wrong. */

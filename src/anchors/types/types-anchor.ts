@@ -31,6 +31,7 @@ import {
   isNative,
 } from './projects';
 import { checkDirectiveOf, readTypeCheck, type TypeCheck } from './type-check';
+import { allowingForUninstalled } from './uninstalled';
 import { openWarmEngine, type WarmEngine } from './warm/warm-engine';
 
 /** JSON is here because a change to a tsconfig or an imported JSON file can break the types. */
@@ -140,12 +141,13 @@ class TypesAnchor implements Anchor {
     const measured = isStart ? undefined : await this.measure(candidate, signal);
     const baseline = await this.startFor(measured, signal);
     const now = measured ?? baseline;
-    const result = judgeTypes({
+    const judged = judgeTypes({
       ...{ targets, deleted, start: baseline, now },
       accountable: accountableFiles(subject),
       hasHistory: hasHistory(this.subject, candidate),
       doubt: await doubtAboutBase(this.subject),
     });
+    const result = await allowingForUninstalled(judged, this.root, candidate);
     // The whole project was compiled, which says nothing for a candidate in other files.
     const isSeen = (path: string): boolean =>
       now.checked.includes(path) || baseline.checked.includes(path);

@@ -43,6 +43,16 @@ describe('a red step before the tests', () => {
     expect(await verdictOn(`${code}var b = 2;\n`)).toBe('fail');
   });
 
+  test('leaves the change unchecked if the tool itself throws', async () => {
+    const check = await open('node node_modules/lint.js && node --test', {
+      'node_modules/lint.js': 'require("util").isLintable();',
+    });
+    expect(await check()).toMatchObject({
+      status: 'unchecked',
+      summary: expect.stringContaining('isLintable is not a function'),
+    });
+  });
+
   test('stops them if it is a build', async () => {
     const check = await open('node build.js && node --test', { 'build.js': red });
     expect(JSON.stringify(await check(two))).not.toContain('is one');

@@ -52,6 +52,22 @@ test('a deleted file is blamed for the imports that it breaks', async () => {
   expect(brief((await check()).findings)).toEqual(['b.ts:1 missing-module introduced']);
 });
 
+test.each([
+  ['declared', { devDependencies: { '@shop/tax': '1' } }, {}, 'unchecked'],
+  ['declared nowhere', {}, {}, 'fail'],
+  [
+    'declared, beside an error elsewhere',
+    { dependencies: { '@shop/tax': '1' } },
+    { 'b.ts': bad },
+    'fail',
+  ],
+])('a package that is not installed, and %s', async (_name, manifest, more, status) => {
+  const root = typedProject({ 'a.ts': good, 'package.json': JSON.stringify(manifest) });
+  const check = await openTypes(root, { targets: ['a.ts', 'b.ts'] });
+  const result = await check({ 'a.ts': "export { a } from '@shop/tax/rates';\n", ...more });
+  expect(result.status).toBe(status);
+});
+
 test('the warm compiler sees files change on disk', async () => {
   const text = "import { a as b } from './b';\nexport const a: number = b;\n";
   const root = typedProject({ 'a.ts': text, 'b.ts': good });
