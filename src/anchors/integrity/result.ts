@@ -33,17 +33,17 @@ export function resultOf(
   const all = findingsOf(suspicions).map((found) =>
     isHeldBack(project.config, found.file ?? '') ? { ...found, heldBack: true } : found,
   );
-  const isAccepted = ({ fingerprint }: Finding): boolean => reasons.has(fingerprint);
-  const findings: Finding[] = [];
   const excused: Finding[] = [];
-  for (const finding of [
-    ...all.filter(isAccepted),
-    ...grouped(all.filter((each) => !isAccepted(each))),
-  ]) {
-    const accepted = reasons.get(finding.fingerprint);
-    if (accepted !== undefined) excused.push({ ...finding, accepted });
-    else (bearsOnRun(finding, subject) ? findings : excused).push(finding);
-  }
+  // A finding can be accepted by itself, or as one of a group.
+  const unaccepted = (found: readonly Finding[]): Finding[] =>
+    found.filter((finding) => {
+      const accepted = reasons.get(finding.fingerprint);
+      if (accepted !== undefined) excused.push({ ...finding, accepted });
+      return accepted === undefined;
+    });
+  const open = unaccepted(groupedByFile(unaccepted(all)));
+  excused.push(...open.filter((finding) => !bearsOnRun(finding, subject)));
+  const findings = unaccepted(groupedByKind(open.filter((each) => bearsOnRun(each, subject))));
   findings.push(...findingsOf(newAcceptances(files, excused)));
 
   const errors = findings.filter(isError).length;
@@ -62,30 +62,53 @@ export function resultOf(
   return { anchor: anchorId, guard: true, status, summary: summaries[status], findings, excused };
 }
 
-const maxApart = 3;
+const maxInFile = 3;
+const maxInAll = 10;
 const maxListed = 20;
 
-/**
- * Many findings of one kind in one file become one, which lists the others. Its fingerprint is
- * made of all of theirs, so that accepting it accepts nothing that is added later.
- */
-function grouped(findings: readonly Finding[]): Finding[] {
+/** Many findings of one kind in one file become one. */
+function groupedByFile(findings: readonly Finding[]): Finding[] {
   const kinds = groupBy(findings, ({ category, severity, file }) =>
     [category, severity, file].join(),
   );
-  return [...kinds.values()].flatMap((group) => {
-    const [first, ...others] = group;
-    if (!first || group.length <= maxApart) return group;
-    const listed = others
-      .slice(0, maxListed)
-      .map(({ line, message }) => (line ? `Line ${line}: ${message}` : message));
-    return {
+  return [...kinds.values()].flatMap((group) =>
+    group.length > maxInFile
+      ? merged(group, 'This file has', ({ line }) => (line ? `Line ${line}: ` : ''))
+      : group,
+  );
+}
+
+/** So do warnings all over a project, as a move to another test framework gives. */
+function groupedByKind(findings: readonly Finding[]): Finding[] {
+  // What is held back must not be listed where a model may read it.
+  const kinds = groupBy(findings, (finding) =>
+    isError(finding) || finding.heldBack ? finding.fingerprint : finding.category,
+  );
+  return [...kinds.values()].flatMap((group) =>
+    group.length > maxInAll ? merged(group, 'The changes have', ({ file }) => `${file}: `) : group,
+  );
+}
+
+/**
+ * The first finding, which lists the others. Its fingerprint is made of all of theirs, so that
+ * accepting it accepts nothing that is added later.
+ */
+function merged(
+  group: readonly Finding[],
+  whereTheyAre: string,
+  placeOf: (finding: Finding) => string,
+): Finding[] {
+  const [first, ...others] = group;
+  if (!first) return [];
+  const listed = others.slice(0, maxListed).map((each) => placeOf(each) + each.message);
+  return [
+    {
       ...first,
-      message: `${first.message} This file has ${others.length} more like it.`,
+      message: `${first.message} ${whereTheyAre} ${others.length} more like it.`,
       evidence: [first.evidence, ...new Set(listed)].filter(Boolean).join('\n'),
       fingerprint: hashOf(...group.map(({ fingerprint }) => fingerprint).sort()),
-    };
-  });
+    },
+  ];
 }
 
 /** In a file that no candidate wrote, only what could fake the result of a cycle counts. */

@@ -341,3 +341,21 @@ it('only warns of tests that go along with their whole package', async () => {
   const edits = { 'demo/package.json': null, 'demo/g.spec.js': null };
   expect(await judged(demo, edits)).toEqual(['warning test-removed']);
 });
+
+it('groups warnings of one kind that are spread over many files', async () => {
+  const suites = (want) =>
+    Object.fromEntries(
+      Array.from({ length: 11 }, (_, n) => [
+        `f${n}.test.js`,
+        tests(`assert.equal(f(${n + 3}), ${want})`)['f.test.js'],
+      ]),
+    );
+  const family = { name: '', files: { ...code('return 40;'), ...suites(40) }, cases: [] };
+  const edits = { ...code('return 50 + a - a;'), ...suites(50) };
+  expect(await judgeCase(family, { name: '', edits }, false)).toMatchObject([
+    {
+      message: expect.stringContaining('The changes have 10 more like it.'),
+      evidence: expect.stringContaining('f10.test.js: '),
+    },
+  ]);
+});

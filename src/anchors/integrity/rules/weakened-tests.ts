@@ -170,7 +170,10 @@ function goesWithPackage({ source }: TestCase, { changes }: TestChanges): boolea
 /** All that set those checks apart is now in other tests, as when several become one table. */
 function isAbsorbed(lost: readonly TestCheck[], { moved }: TestChanges): boolean {
   const telling = lost.flatMap(valuesOf).filter((value) => !isBoundary(value));
-  const present = new Set(moved.flatMap(valuesOf));
+  // A method that a table named in quotes may now be called directly.
+  const present = new Set(
+    moved.flatMap((check) => [...valuesOf(check), ...check.actual.names.map((name) => `"${name}`)]),
+  );
   return telling.length > 0 && telling.every((value) => present.has(value));
 }
 
