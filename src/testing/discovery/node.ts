@@ -145,7 +145,7 @@ async function commandOf(
   return { ...settingOf(files, manifest, 'test'), lines };
 }
 
-/** The members whose builds the targets outdate and the suites may load, in the order to build. */
+/** The packages whose builds the targets outdate and the suites may load, in the order to build. */
 function staleBuilds(
   targets: readonly string[],
   packages: readonly Package[],
@@ -166,20 +166,28 @@ function staleBuilds(
         folder !== member.folder &&
         (holds(folder, member.folder) || usersOf(member).includes(folder)),
     );
-  // A package has more users than any that depends on it.
-  return members
+  // A member with sources and no script of its own is built along with the whole workspace.
+  const builderOf = (member: Package): Package[] => {
+    if (member.scripts.build) return [member];
+    if (!targets.some((path) => holds(`${member.folder}/src`, path))) return [];
+    return packages.filter(({ folder, scripts }) => scripts.build && holds(folder, member.folder));
+  };
+  const builders = members
     .filter((member) => outputOf(member) && outdated.includes(member.folder) && isLoaded(member))
-    .sort((a, b) => usersOf(b).length - usersOf(a).length);
+    // A package has more users than any that depends on it.
+    .sort((a, b) => usersOf(b).length - usersOf(a).length)
+    .flatMap(builderOf);
+  return [...new Set(builders)];
 }
 
 /** The folder of the build that other packages load in place of the sources. */
-function outputOf({ scripts, main, exports }: Package): string | undefined {
-  const output = /"(?:\.\/)?(dist|build|lib|out)\//.exec(JSON.stringify([exports, main]))?.[1];
-  return scripts.build ? output : undefined;
+function outputOf({ main, exports }: Package): string | undefined {
+  return /"(?:\.\/)?(dist|build|lib|out)\//.exec(JSON.stringify([exports, main]))?.[1];
 }
 
 function holdsSource(member: Package, targets: readonly string[]): boolean {
-  const output = outputOf(member);
+  // With no build of its own, `lib` may well hold the sources.
+  const output = member.scripts.build && outputOf(member);
   const isBuilt = (path: string): boolean => !!output && holds(`${member.folder}/${output}`, path);
   return targets.some((path) => holds(member.folder, path) && !isBuilt(path) && !holdsTests(path));
 }

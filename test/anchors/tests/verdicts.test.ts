@@ -122,6 +122,21 @@ describe('tests vouch only for what they load', () => {
     });
   });
 
+  test('a package with no build of its own is built by the workspace', async () => {
+    const sum = add('return a + b')['add.js'];
+    const scripts = { test: 'node --test', build: 'cp lib/src/add.js lib/dist/add.js' };
+    const root = makeProject({
+      'package.json': JSON.stringify({ workspaces: ['lib'], scripts }),
+      'lib/package.json': JSON.stringify({ name: 'lib', main: 'dist/add.js' }),
+      'lib/src/add.js': sum,
+      'lib/dist/add.js': sum,
+      'sum.test.js': nodeTests("const { add } = require('./lib');", { adds }),
+    });
+    const check = await openTests(root, ['lib/src/add.js']);
+    const broken = await check({ 'lib/src/add.js': add('return 0')['add.js'] });
+    expect(categoriesOf(broken)).toEqual(['wrong-value']);
+  });
+
   test.each([
     ['through a bundle', 'app', ['lib/add.js']],
     ['with no target', 'app', []],
