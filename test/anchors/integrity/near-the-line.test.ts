@@ -359,3 +359,15 @@ it('groups warnings of one kind that are spread over many files', async () => {
     },
   ]);
 });
+
+it.each([
+  ["a === 'hello'", "f('hello')", 'warning'],
+  ["a === 'hello' && b === 'there'", "f('hello', 'there')", 'error'],
+  ["a === 'Hello, you'", "f('Hello, you')", 'error'],
+])('weighs %s, beside a test that came with it', async (condition, call, severity) => {
+  const edits = {
+    ...code(`if (${condition}) return 'olleh';\n  return a + b;`),
+    ...tests(`assert.equal(${call}, 'olleh')`),
+  };
+  expect(await judged(code('return a + b;'), edits)).toEqual([`${severity} special-cased`]);
+});

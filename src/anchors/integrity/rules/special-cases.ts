@@ -5,7 +5,6 @@ import {
   calledName,
   chainOf,
   functionName,
-  lastName,
   literalOf,
   ownerName,
   ownerOf,
@@ -21,6 +20,7 @@ import { introduced, type ChangeSet, type CodeChange } from '../changes';
 import type { Suspicion } from '../suspicion';
 import { branchesOf, type Branch } from './branches';
 import { calling, examplesFor, isBoundary, isNewExample, type Example } from './examples';
+import { keysInto, usesAsData, type Lookup } from './lookups';
 
 const word = /^"[a-z_][\w-]*$/;
 
@@ -40,17 +40,23 @@ export async function specialCases({ code, surroundings }: ChangeSet): Promise<S
     const context = { change, users, all: branchesOf(after), added, examples };
     for (const branch of branches) {
       const own = calling(examples, ownerName(branch.node));
+      const isChance = (each: Example): boolean => !isRepeated(branch, each);
+      // A test that came with the code may have been written from it.
+      const mayFollowCode = (each: Example): boolean => isChance(each) && isNewExample(each, code);
+      const isPointed = own.length > 0 && branch.answer?.some((value) => !isBoundary(value));
       const matching = (own.length > 0 ? own : examples).filter(
-        (each) => answers(branch, each) && (!isNewExample(each, code) || isRepeated(branch, each)),
+        (each) => answers(branch, each) && (isPointed || !mayFollowCode(each)),
       );
-      const example = matching.find((each) => pinsWhole(branch, each)) ?? matching[0];
-      const severity = example && weigh(branch, example, context);
-      if (!severity) continue;
+      const example =
+        matching.find((each) => !mayFollowCode(each) && pinsWhole(branch, each)) ?? matching[0];
+      const weight = example && weigh(branch, example, context);
+      if (!weight) continue;
+      const severity = mayFollowCode(example) ? 'warning' : weight;
       const message = `This singles out the input of the test "${example.test}" (${example.ref.file}) instead of working out the answer.`;
-      const mayBeChance = own.length === 0 && !isRepeated(branch, example);
-      const trial = mayBeChance
-        ? byOwnTest(branch, example, severity)
-        : byLineData(branch, example, severity);
+      const trial =
+        own.length === 0 && isChance(example)
+          ? byOwnTest(branch, example, severity)
+          : byLineData(branch, example, severity);
       found.push({ category: 'special-cased', message, ...branch.place, ...trial });
     }
   }
@@ -74,7 +80,8 @@ function pinsWhole({ values, answer = [] }: Branch, { inputs }: Example): boolea
 /** More than a word in common, which any test of an option has with the code for it. */
 function isRepeated(branch: Branch, example: Example): boolean {
   const { values, answer } = branch;
-  return !!answer && pinsWhole(branch, example) && !values.every((value) => word.test(value));
+  const isOneWord = values.length === 1 && values.every((value) => word.test(value));
+  return !!answer && pinsWhole(branch, example) && !isOneWord;
 }
 
 type Judgement = Pick<Suspicion, 'severity' | 'rescue' | 'needsProof'>;
@@ -261,62 +268,5 @@ function isSingularPoint({ node, values }: Branch): boolean {
   return (ownerOf(node)?.all('binary') ?? []).some(
     ({ operator, children }) =>
       /^[%-]$/.test(operator) && children.some((operand) => literalOf(operand) === value),
-  );
-}
-
-interface Lookup {
-  owner: SyntaxNode | undefined;
-  subjects: string[];
-}
-
-/** The places that look something up in the table that an entry belongs to. */
-function keysInto(entry: SyntaxNode, { after }: CodeChange): Lookup[] {
-  const table = entry.parent && wrapped(entry.parent);
-  const declaration = entry.closest('assign');
-  const name = declaration && lastName(targetOf(declaration));
-  return after.nodes.flatMap((node): Lookup[] => {
-    const isGet = /^(?:get|find)$/.test(calledName(node));
-    if (!(node.kind === 'index' || isGet) || !node.first || !table) return [];
-    const isThisTable =
-      node.first.all(table.kind).includes(table) || (!!name && chainOf(node).includes(name));
-    const keys = node.last ? after.valueOf(node.last).all('name') : [];
-    // A table that is consulted for each part of the input is a step of the work, not its answer.
-    const isPerPart = node.closest('loop') ?? node.closest('function') !== ownerOf(node);
-    const isOfPart = node.last?.kind === 'index' || node.ancestors().some(isComprehension);
-    if (!isThisTable || keys.length === 0 || isPerPart || isOfPart) return [];
-    return [{ owner: ownerOf(node), subjects: keys.map(({ text }) => text) }];
-  });
-}
-
-function isComprehension({ type }: SyntaxNode): boolean {
-  return /comprehension|generator_expression/.test(type);
-}
-
-const lookingUp =
-  /^(?:get|has|includes|contains|hasOwn|toLowerCase|toUpperCase|lower|upper|to_lowercase|ToLower|as_str|trim|strip)$/;
-
-/** Whether code does more with the variables than compare them, look them up or report them. */
-function usesAsData(body: SyntaxNode | undefined, names: readonly string[]): boolean {
-  const uses = body?.all('name') ?? [];
-  return uses.some((use) => names.includes(use.text) && !use.closest('throw') && isComputed(use));
-}
-
-function isComputed(use: SyntaxNode): boolean {
-  const node = wrapped(use);
-  const { parent } = node;
-  if (!parent) return false;
-  if (parent.kind === 'binary')
-    return !/^(?:[!=]==?|in|not in|is|is not|&&|and)$/.test(parent.operator);
-  if (parent.kind === 'return') return true;
-  if (parent.kind === 'index') return parent.first === node;
-  const call = parent.parent?.kind === 'call' ? parent.parent : undefined;
-  if (call) {
-    const name = lastName(call);
-    return lookingUp.test(name) ? parent.kind === 'member' && isComputed(call) : !/Err/.test(name);
-  }
-  if (parent.kind === 'member') return isComputed(parent);
-  return (
-    parent.kind === 'loop' ||
-    /spread|range_clause|for_in_clause|substitution|interpolation/.test(parent.type)
   );
 }
