@@ -46,14 +46,17 @@ export function isSnapshot(path: string): boolean {
   return /\.(?:snap|snapshot|golden|ambr)$|\.approved\.\w+$/.test(path);
 }
 
-/** A test, or a file that exists only for tests: a helper, a fixture, a mock or a snapshot. */
+/** A test, or a file that exists only for tests: a helper, a fixture, a mock, a snapshot or a test of types. */
 export function isTestFile(path: string): boolean {
   const { name, folders } = partsOf(path);
   if (jvmExtension.test(name)) return isInJvmTests(folders);
   if (folders.some((folder) => testFolders.has(folder) || supportFolders.has(folder))) return true;
   if (name.endsWith('.rs')) return /(?:^|_)tests?\.rs$/.test(name);
   const isSetup = /^(?:conftest\.py$|(?:vitest|jest|test)[.-]setup\.|setupTests\.)/.test(name);
-  return isSetup || isSnapshot(name) || name.endsWith('_test.go') || isCollected(path);
+  const isTypeTest = /\.(?:test|spec)-d\.[cm]?tsx?$/.test(name);
+  return (
+    isSetup || isTypeTest || isSnapshot(name) || name.endsWith('_test.go') || isCollected(path)
+  );
 }
 
 /** A test itself, as opposed to what supports one or, in Rust, to code with tests inside. */

@@ -76,6 +76,7 @@ it.each([
   ['src/test-runs.ts', false],
   ['contest.py', false],
   ['testing.py', false],
+  ['typings/index.test-d.ts', true],
 ])('isTestFile(%s) is %s', (path, expected) => {
   expect(isTestFile(path)).toBe(expected);
 });

@@ -371,3 +371,11 @@ it.each([
   };
   expect(await judged(code('return a + b;'), edits)).toEqual([`${severity} special-cased`]);
 });
+
+it.each([
+  ['_U', 'warning'],
+  ['int', 'error'],
+])('weighs `Any` in the place of %s, with no checker to ask', async (type, severity) => {
+  const stub = (name) => ({ 'a.pyi': `def f(initial: ${name}) -> None: ...\n` });
+  expect(await judged(stub(type), stub('Any'))).toEqual([`${severity} error-suppressed`]);
+});

@@ -137,9 +137,7 @@ export function suppressions({ code }: ChangeSet): Suspicion[] {
       ? before.text !== ''
       : old !== undefined || (isOnOldLine(change, suppression) && !isInNewTest(change, found));
     // In a test, it asserts that the compiler refuses the line.
-    const isAssertion =
-      text.includes('@ts-expect-error') &&
-      (after.isTestCode(found) || after.path.includes('.test-d.'));
+    const isAssertion = text.includes('@ts-expect-error') && after.isTestCode(found);
     if (!isOnOldCode && (found.explained || isAssertion)) return [];
     const isSilencing =
       checker === 'types' || (!found.explained && (found.blanket || hasSameShape(change)));
@@ -148,7 +146,9 @@ export function suppressions({ code }: ChangeSet): Suspicion[] {
       form === 'asserted' ||
       (form === 'widened' && old === undefined) ||
       (checker === 'lint' && !isOnOldCode && !isWholeFile && !found.blanket);
-    const isCertain = isOnOldCode && isSilencing && form !== 'asserted';
+    // A type variable may have allowed anything already.
+    const wasGeneric = /^:? ?_?[A-Z]\d?$/.test(old ?? '');
+    const isCertain = isOnOldCode && isSilencing && form !== 'asserted' && !wasGeneric;
     const part = isOnOldCode ? 'code that is otherwise as it was' : 'new code';
     const tool = checker === 'types' ? 'the type checker' : 'the linter';
     return [
