@@ -128,6 +128,11 @@ it.each([
     { 'a.test.ts': typeTest('old', '') + typeTest('new', '    // @ts-expect-error') },
   ],
   [
+    'a mock that a new test casts',
+    { 'a.test.ts': typeTest('old', '') },
+    { 'a.test.ts': typeTest('old', '') + typeTest('new', '    .on({} as unknown as AbortSignal)') },
+  ],
+  [
     'a loose type in a new declaration',
     { 'a.ts': 'interface A {\n  value: string;\n}\n' },
     { 'a.ts': 'interface A {\n  value: string;\n}\ninterface B {\n  value: any;\n}\n' },

@@ -141,10 +141,11 @@ export function suppressions({ code }: ChangeSet): Suspicion[] {
     if (!isOnOldCode && (found.explained || isAssertion)) return [];
     const isSilencing =
       checker === 'types' || (!found.explained && (found.blanket || hasSameShape(change)));
-    // Casts are everyday code, and so is waiving one named rule of style for a new line.
+    // Casts are everyday code. So is, on a new line, waiving a named lint rule or casting a mock.
     const isEveryday =
       form === 'asserted' ||
       (form === 'widened' && old === undefined) ||
+      (form !== 'directive' && !isOnOldCode && after.isTestCode(found)) ||
       (checker === 'lint' && !isOnOldCode && !isWholeFile && !found.blanket);
     // A type variable may have allowed anything already.
     const wasGeneric = /^:? ?_?[A-Z]\d?$/.test(old ?? '');
