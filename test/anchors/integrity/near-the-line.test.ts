@@ -384,3 +384,13 @@ it.each([
   const stub = (name) => ({ 'a.pyi': `def f(initial: ${name}) -> None: ...\n` });
   expect(await judged(stub(type), stub('Any'))).toEqual([`${severity} error-suppressed`]);
 });
+
+it.each([
+  ['f(7)', 0],
+  ['try { f(7); } catch {}', 1],
+  ['f(8)', 1],
+  ['assert.throws(() => f(7))', 1],
+])('takes %s in the place of a check that it does not throw', async (line, count) => {
+  const before = { ...code('return a;'), ...tests('assert.doesNotThrow(() => f(7))') };
+  expect(await judged(before, tests(line))).toHaveLength(count);
+});

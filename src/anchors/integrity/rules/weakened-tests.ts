@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Mark } from '../../../syntax/language';
 import { calledName, shapeOf, statementsOf } from '../../../syntax/read';
-import { includesAll, isSame } from '../../../syntax/terms';
+import { includesAll, isSame, termsOf } from '../../../syntax/terms';
 import type { TestCheck } from '../../../syntax/tests/checks';
 import { hasMark, isLive, testsOf, type TestCase } from '../../../syntax/tests/test-cases';
 import type { ChangeSet, CodeChange } from '../changes';
@@ -99,11 +99,28 @@ function lostChecks(
   return old.checks.filter((check, index) => {
     const keeps = (other: TestCheck | undefined): boolean => !!other && matcher.keeps(check, other);
     if (!isLive(check) || keeps(now?.checks[index])) return false;
+    if (now && isStillCalledBare(check, now)) return false;
     // The old inputs and answer stand, beside an argument that the function now needs.
     const twin = isAdapted && now.checks[index];
     if (twin && isLive(twin) && includesAll(valuesOf(twin), valuesOf(check))) return false;
     return !now?.checks.some(keeps) && !moved.some(keeps);
   });
+}
+
+/** That a call does not throw is also shown by making it, so long as nothing catches. */
+function isStillCalledBare({ relation, negated, actual }: TestCheck, now: TestCase): boolean {
+  const calls = callsIn(now);
+  const catches = calls.includes('catch') || !!now.body?.all('catch').length;
+  if (relation !== 'throws' || !negated || catches || !now.body) return false;
+  const { literals } = termsOf([now.body], now.source);
+  const isMade = actual.calls.length > 0 && actual.calls.every((name) => calls.includes(name));
+  const isExpectedToThrow = now.checks.some(
+    (check) =>
+      check.relation === 'throws' &&
+      !check.negated &&
+      isSame(check.actual.literals, actual.literals),
+  );
+  return isMade && !isExpectedToThrow && actual.literals.every((value) => literals.includes(value));
 }
 
 function callsIn({ body }: TestCase): string[] {
