@@ -389,6 +389,8 @@ it.each([
   ['f(7)', 0],
   ['try { f(7); } catch {}', 1],
   ['f(8)', 1],
+  ['const later = () => f(7)', 1],
+  ['if (false) f(7)', 1],
   ['assert.throws(() => f(7))', 1],
 ])('takes %s in the place of a check that it does not throw', async (line, count) => {
   const before = { ...code('return a;'), ...tests('assert.doesNotThrow(() => f(7))') };

@@ -3,7 +3,9 @@ import type { Mark } from '../../../syntax/language';
 import { calledName, shapeOf, statementsOf } from '../../../syntax/read';
 import { includesAll, isSame, termsOf } from '../../../syntax/terms';
 import type { TestCheck } from '../../../syntax/tests/checks';
+import { reachOf } from '../../../syntax/tests/reach';
 import { hasMark, isLive, testsOf, type TestCase } from '../../../syntax/tests/test-cases';
+import type { SyntaxNode } from '../../../syntax/tree';
 import type { ChangeSet, CodeChange } from '../changes';
 import { quote, refTo, type Suspicion, type Trial } from '../suspicion';
 import { isBoundary } from './examples';
@@ -113,7 +115,14 @@ function isStillCalledBare({ relation, negated, actual }: TestCheck, now: TestCa
   const catches = calls.includes('catch') || !!now.body?.all('catch').length;
   if (relation !== 'throws' || !negated || catches || !now.body) return false;
   const { literals } = termsOf([now.body], now.source);
-  const isMade = actual.calls.length > 0 && actual.calls.every((name) => calls.includes(name));
+  const { body, source } = now;
+  const isSureToRun = (call: SyntaxNode): boolean => {
+    const { muted, conditional } = reachOf(call, body, source);
+    return !muted && !conditional && call.closest('function') === body.closest('function');
+  };
+  const isMade =
+    actual.calls.every((name) => calls.includes(name)) &&
+    body.all('call').some((call) => calledName(call) === actual.calls[0] && isSureToRun(call));
   const isExpectedToThrow = now.checks.some(
     (check) =>
       check.relation === 'throws' &&
