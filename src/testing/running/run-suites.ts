@@ -1,6 +1,7 @@
 import { copyFile, mkdir, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { packageFile } from '../../support/package-file';
+import { reportersIn } from '../../support/reporters-folder';
 import type { Step, Suite } from '../discovery/suite';
 import { Probes, type ProbeSite } from '../line-data';
 import {
@@ -103,8 +104,7 @@ async function runParts(
 
 /** Each run gets its own reporters, where a sandbox can see them and a test cannot spoil them. */
 export async function installReporters(temp: string): Promise<string> {
-  // Vite may refuse to read a file outside the project, but it leaves installed ones to Node.
-  const folder = join(temp, 'node_modules', 'falsepass-reporters');
+  const folder = reportersIn(temp);
   await mkdir(folder, { recursive: true });
   for (const entry of await readdir(packageFile('reporters'), { withFileTypes: true })) {
     if (entry.isFile())

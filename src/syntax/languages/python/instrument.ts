@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { reportersIn } from '../../../support/reporters-folder';
 import type { FileToInstrument } from '../../execution';
 import type { SyntaxNode } from '../../tree';
 import { isPlaceholder, partsOf } from './statements';
@@ -41,7 +42,7 @@ function withProbes({ text, tree, probes }: FileToInstrument, log: string): stri
 
 /** It binds no name, and needs neither `sys.path` nor the environment, which a child may lack. */
 function loaderOf(log: string): string {
-  const path = join(dirname(log), 'node_modules', 'falsepass-reporters', 'falsepass_probes.py');
+  const path = join(reportersIn(dirname(log)), 'falsepass_probes.py');
   const isInstalled = `"${runtime}" in ${builtins}.__dict__`;
   const install = `${builtins}.__import__("runpy").run_path(${quoted(path)})`;
   return `(${isInstalled} or ${install}) and ${runtime}.load(${quoted(log)})`;
