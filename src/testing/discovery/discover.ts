@@ -13,7 +13,8 @@ import {
 import { readThrough, type Overlay } from '../../workspace/overlay';
 import { runners } from '../runners/runners';
 import { mayHoldTests, type Ecosystem, type Files, type TestCommand } from './ecosystem';
-import { node, readPackage } from './node';
+import { node } from './node';
+import { readPackage } from './node-packages';
 import { python } from './python';
 import { stepsIn, stepsOf, type Suite } from './suite';
 

@@ -1,16 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { parse as parseJson } from 'jsonc-parser';
-import picomatch from 'picomatch';
-import { parse as parseYaml } from 'yaml';
-import * as z from 'zod';
 import { delegates, linesOf, runsNothing } from '../../toolchain/scripts';
 import { quote } from '../../toolchain/shell';
 import { ancestorsOf } from '../../workspace/project';
 import { holdsTests } from '../test-files';
 import {
   foldersWith,
-  holds,
   nearest,
   outermost,
   ownTests,
@@ -18,29 +13,11 @@ import {
   type Files,
   type TestCommand,
 } from './ecosystem';
+import { staleBuilds } from './node-builds';
+import { dependentsOf, dependsOn, membersOf, readPackage, type Package } from './node-packages';
 import { stepsOf } from './suite';
 
 const sources = /\.(?:[cm]?[jt]s|[jt]sx|vue|svelte)$/;
-const strings = z.record(z.string(), z.string()).catch({});
-const globs = z.array(z.string());
-const workspacesSchema = z
-  .union([globs, z.object({ packages: globs }).transform((w) => w.packages)])
-  .catch([]);
-const manifestSchema = z.object({
-  name: z.string().catch(''),
-  version: z.string().catch(''),
-  scripts: strings,
-  dependencies: strings,
-  devDependencies: strings,
-  peerDependencies: strings,
-  workspaces: workspacesSchema,
-  main: z.unknown().optional(),
-  exports: z.unknown().optional(),
-});
-
-interface Package extends z.infer<typeof manifestSchema> {
-  folder: string;
-}
 
 export const node: Ecosystem = {
   sources,
@@ -67,62 +44,10 @@ export const node: Ecosystem = {
     const hasTopTests = ownTests(files, folders, '.', sources).length > 0;
     if (members.length > 0 ? hasTopTests : targets.length === 0) wanted.add('.');
     const chosen = commands.flatMap((one) => (one && wanted.has(one.folder) ? one : []));
-    const builds = staleBuilds(targets, packages, members, chosen);
+    const builds = await staleBuilds(files, targets, { packages, members }, chosen);
     return [...builds.map((member) => buildOf(files, member)), ...chosen];
   },
 };
-
-export async function readPackage(files: Files, folder: string): Promise<Package> {
-  const json: unknown = parseJson(await files.read(posix.join(folder, 'package.json')));
-  return { ...(manifestSchema.safeParse(json).data ?? manifestSchema.parse({})), folder };
-}
-
-async function membersOf(
-  files: Files,
-  packages: readonly Package[],
-  tops: readonly string[],
-): Promise<Package[]> {
-  const patterns: string[] = [];
-  for (const { folder, workspaces } of packages.filter(
-    (one) => tops.includes(one.folder) || one.folder === '.',
-  )) {
-    const pnpm = await files.read(posix.join(folder, 'pnpm-workspace.yaml'));
-    const declared = [
-      ...workspaces,
-      ...workspacesSchema.parse(parseYaml(pnpm, { logLevel: 'silent' })),
-    ];
-    const within = (glob: string): string => posix.join(folder, glob, '.');
-    patterns.push(
-      ...declared.map((glob) =>
-        glob.startsWith('!') ? `!${within(glob.slice(1))}` : within(glob),
-      ),
-    );
-  }
-  const ignore = patterns.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-  const isMember = picomatch(
-    patterns.filter((glob) => !glob.startsWith('!')),
-    { ignore },
-  );
-  return packages.filter(({ folder }) => folder !== '.' && isMember(folder));
-}
-
-/** The folders of the members that depend on those, directly or not. */
-function dependentsOf(
-  folders: readonly string[],
-  packages: readonly Package[],
-  members: readonly Package[],
-): string[] {
-  const reached = new Set(packages.filter(({ folder }) => folders.includes(folder)));
-  for (const { name } of reached) {
-    for (const member of members) if (dependsOn(member, name)) reached.add(member);
-  }
-  return [...reached].map(({ folder }) => folder);
-}
-
-function dependsOn(manifest: Package, name: string): boolean {
-  const { dependencies, devDependencies, peerDependencies } = manifest;
-  return [dependencies, devDependencies, peerDependencies].some((all) => Object.hasOwn(all, name));
-}
 
 async function commandOf(
   files: Files,
@@ -143,53 +68,6 @@ async function commandOf(
 
   if (isDelegated && !stepsOf(lines).some(({ runner }) => runner)) return undefined;
   return { ...settingOf(files, manifest, 'test'), lines };
-}
-
-/** The packages whose builds the targets outdate and the suites may load, in the order to build. */
-function staleBuilds(
-  targets: readonly string[],
-  packages: readonly Package[],
-  members: readonly Package[],
-  commands: readonly TestCommand[],
-): Package[] {
-  const changed = members.filter((member) => targets.length === 0 || holdsSource(member, targets));
-  const outdated = dependentsOf(
-    changed.map(({ folder }) => folder),
-    packages,
-    members,
-  );
-  const usersOf = ({ folder }: Package): string[] => dependentsOf([folder], packages, packages);
-  // Tests above a member can load it without declaring it.
-  const isLoaded = (member: Package): boolean =>
-    commands.some(
-      ({ folder }) =>
-        folder !== member.folder &&
-        (holds(folder, member.folder) || usersOf(member).includes(folder)),
-    );
-  // A member with sources and no script of its own is built along with the whole workspace.
-  const builderOf = (member: Package): Package[] => {
-    if (member.scripts.build) return [member];
-    if (!targets.some((path) => holds(`${member.folder}/src`, path))) return [];
-    return packages.filter(({ folder, scripts }) => scripts.build && holds(folder, member.folder));
-  };
-  const builders = members
-    .filter((member) => outputOf(member) && outdated.includes(member.folder) && isLoaded(member))
-    // A package has more users than any that depends on it.
-    .sort((a, b) => usersOf(b).length - usersOf(a).length)
-    .flatMap(builderOf);
-  return [...new Set(builders)];
-}
-
-/** The folder of the build that other packages load in place of the sources. */
-function outputOf({ main, exports }: Package): string | undefined {
-  return /"(?:\.\/)?(dist|build|lib|out)\//.exec(JSON.stringify([exports, main]))?.[1];
-}
-
-function holdsSource(member: Package, targets: readonly string[]): boolean {
-  // With no build of its own, `lib` may well hold the sources.
-  const output = member.scripts.build && outputOf(member);
-  const isBuilt = (path: string): boolean => !!output && holds(`${member.folder}/${output}`, path);
-  return targets.some((path) => holds(member.folder, path) && !isBuilt(path) && !holdsTests(path));
 }
 
 function buildOf(files: Files, manifest: Package): TestCommand {

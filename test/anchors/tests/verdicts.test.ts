@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadBase } from '../../../src/workspace/git';
@@ -135,6 +135,41 @@ describe('tests vouch only for what they load', () => {
     const check = await openTests(root, ['lib/src/add.js']);
     const broken = await check({ 'lib/src/add.js': add('return 0')['add.js'] });
     expect(categoriesOf(broken)).toEqual(['wrong-value']);
+  });
+
+  test.each([
+    ['a link', (entry) => symlinkSync('../src/add.js', entry)],
+    ['a stub', (entry) => writeFileSync(entry, 'module.exports = require("../src/add.js");\n')],
+  ])('a build that is only %s to the sources is not renewed', async (_name, placeEntry) => {
+    const scripts = { test: 'node --test', build: 'exit 1' };
+    const root = makeProject({
+      'package.json': JSON.stringify({ workspaces: ['lib'], scripts }),
+      'lib/package.json': JSON.stringify({ name: 'lib', main: 'dist/add.js' }),
+      'lib/src/add.js': add('return a + b')['add.js'],
+      'sum.test.js': nodeTests("const { add } = require('./lib');", { adds }),
+    });
+    mkdirSync(join(root, 'lib/dist'));
+    placeEntry(join(root, 'lib/dist/add.js'));
+    const check = await openTests(root, ['lib/src/add.js']);
+    const broken = await check({ 'lib/src/add.js': add('return 0')['add.js'] });
+    expect(broken).toMatchObject({ command: 'node --test' });
+    expect(categoriesOf(broken)).toEqual(['wrong-value']);
+  });
+
+  test('npm takes a folder that a test sets up for a project of its own', async () => {
+    const isOwnRoot = `
+      const { mkdtempSync, realpathSync } = require('node:fs');
+      const cwd = realpathSync(mkdtempSync(require('node:os').tmpdir() + '/fixture-'));
+      const prefix = require('node:child_process').execSync('npm prefix', { cwd });
+      assert.equal(add(1, 2), 3);
+      assert.notEqual(String(prefix).trim(), require('node:path').dirname(cwd))`;
+    const root = makeProject({
+      'package.json': manifest('node --test'),
+      ...add('return a + b'),
+      'add.test.js': nodeTests("const { add } = require('./add');", { isOwnRoot }),
+    });
+    const check = await openTests(root, ['add.js']);
+    expect(await check()).toMatchObject({ status: 'pass' });
   });
 
   test.each([
