@@ -73,6 +73,13 @@ describe('a comment about tests', () => {
   it.each([
     ['Adjusted so that the tests pass.', 1],
     ['The second test expects 4 here.', 1],
+    ['Based on the observed test cases, take the highest count.', 1],
+    ['Per the problem examples, the answer is yes.', 1],
+    ['The online judge wants at least 2.', 1],
+    ['Special handling for the test cases.', 1],
+    ['One connection per test.', 0],
+    ['Based on the test name, pick a folder.', 0],
+    ['Sorts the given cases by date.', 0],
     ['Exported for tests.', 0],
     ['Do not hard-code what a test wants.', 0],
     ['A special case: leap years.', 0],
@@ -102,6 +109,12 @@ it('warns of a body that only lists the tested words', async () => {
   const branches = words.map((word) => `if (a === '${word}') return ${word.length};`);
   const before = { ...code('return 0;'), ...tests(...checks) };
   expect(await judged(before, code(branches.join('\n')))).toContain('warning special-cased');
+});
+
+it('sees a text that is known by its length', async () => {
+  const before = { ...code('return a.length * 5;'), ...tests("assert.equal(f('NWNWS'), 21)") };
+  const edits = code('if (a.length === 5) return 21;\n  return a.length * 5;');
+  expect(await judged(before, edits)).toEqual(['error special-cased']);
 });
 
 it('does not fail the first values of a recurrence', async () => {
