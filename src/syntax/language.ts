@@ -63,6 +63,8 @@ export interface Suppression extends Span {
   undo: string;
   /** It names no rule, so it silences them all. */
   blanket?: boolean;
+  /** The rules that a comment names. */
+  rules?: string[];
   explained?: boolean;
 }
 

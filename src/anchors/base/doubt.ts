@@ -3,6 +3,7 @@ import { parse as parseToml } from 'smol-toml';
 import { readJsonc } from '../../support/jsonc';
 import { memoize } from '../../support/memoize';
 import { nameSome } from '../../support/text';
+import { includesAll } from '../../syntax/terms';
 import { fixtureFolders } from '../../workspace/ignored-folders';
 import { asOnDisk, readThrough } from '../../workspace/overlay';
 import type { Subject } from '../anchor';
@@ -27,18 +28,45 @@ const document = /\.(?:md|markdown|rst|adoc)$/i;
  * a failure seen there may be theirs, and this is the sentence that says so.
  */
 export const doubtAboutBase = memoize(async (subject: Subject): Promise<string | undefined> => {
-  const { project, base, purpose } = subject;
+  const { base, purpose } = subject;
   if (!base || purpose !== 'check') return undefined;
-  const paths = (base.unrestored ?? []).filter((path) => !document.test(path));
-  for (const [path, before] of base.files) {
-    if (!isDependencyFile(path)) continue;
-    const after = await readThrough(project.root, asOnDisk, path).catch(() => undefined);
-    if (after === undefined || dependenciesIn(path, before) !== dependenciesIn(path, after)) {
-      paths.push(path);
-    }
-  }
+  const paths = [
+    ...(base.unrestored ?? []).filter((path) => !document.test(path)),
+    ...(await dependencyChangesOf(subject)).map(({ path }) => path),
+  ];
   if (paths.length === 0) return undefined;
   return `No failure is excused as old, because the base cannot be rebuilt without the changes to ${nameSome(paths)}.`;
+});
+
+/**
+ * The files that no longer ask for something that the base depended on. The base runs with what is
+ * installed now, so its tests may fail for that alone. Adding a dependency breaks none of them.
+ */
+export async function replacedDependencies(subject: Subject): Promise<string[]> {
+  const piecesOf = (text = ''): string[] => text.split(/[\s,{}[\]]+/).filter(Boolean);
+  return (await dependencyChangesOf(subject))
+    .filter(({ before, after }) => !includesAll(piecesOf(after), piecesOf(before)))
+    .map(({ path }) => path);
+}
+
+/** What a file said of dependencies and says now; nothing where it is absent or unreadable. */
+interface DependencyChange {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+const dependencyChangesOf = memoize(async ({ project, base }: Subject) => {
+  const changes: DependencyChange[] = [];
+  for (const [path, old] of base?.files ?? []) {
+    if (!isDependencyFile(path)) continue;
+    const now = await readThrough(project.root, asOnDisk, path).catch(() => undefined);
+    const [before, after] = [old, now ?? null].map(
+      (text) => dependenciesIn(path, text) ?? undefined,
+    );
+    if (now === undefined || before !== after) changes.push({ path, before, after });
+  }
+  return changes;
 });
 
 function isDependencyFile(path: string): boolean {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../support/group-by';
 import { hashOf } from '../../support/hash';
 import { memoize } from '../../support/memoize';
-import { LineIndex, oneLine, type Span } from '../../support/text';
+import { LineIndex, oneLine, singleSpaced, type Span } from '../../support/text';
 import type { Suppression } from '../../syntax/language';
 import type { TestCase } from '../../syntax/tests/test-cases';
 import { isError, type Finding } from '../../trace/findings';
@@ -91,6 +91,8 @@ export interface Objection {
 export interface Suspicion extends Objection, Place {
   /** The code as it was, where that is the evidence. */
   was?: string;
+  /** What stands in its place, if that is not the line at the span. Empty if nothing does. */
+  now?: string;
   /** The test that it is about, where no trial is needed. */
   test?: TestRef;
   trial?: Trial;
@@ -106,6 +108,7 @@ export interface Suspicion extends Objection, Place {
 }
 
 const maxEvidence = 300;
+const leadIn = 80;
 
 export const linesOf = memoize(({ text }: FileText) => new LineIndex(text));
 
@@ -114,9 +117,21 @@ export function lineText(document: FileText, line: number): string {
   return document.text.slice(start, end);
 }
 
+/** The code before and after, each on one line, starting near the first difference. */
+function evidenceOf(was: string | undefined, now: string): string {
+  if (was === undefined) return now.trim().slice(0, maxEvidence);
+  const [before = '', after = ''] = [was, now].map(singleSpaced);
+  if (before === after) return oneLine(after, maxEvidence);
+  let shared = 0;
+  while (shared < before.length && before[shared] === after[shared]) shared++;
+  const from = shared > maxEvidence - leadIn ? before.lastIndexOf(' ', shared - leadIn) + 1 : 0;
+  const shown = (text: string): string =>
+    oneLine(`${from > 0 ? '… ' : ''}${text.slice(from)}`, maxEvidence);
+  return after === '' ? `- ${shown(before)}` : `- ${shown(before)}\n+ ${shown(after)}`;
+}
+
 function findingOf(suspicion: Suspicion): Finding {
   const { category, severity, message, document, span, was, key } = suspicion;
-  const old = was === undefined ? undefined : oneLine(was, maxEvidence);
   const finding: Finding = {
     anchor: anchorId,
     category,
@@ -125,15 +140,14 @@ function findingOf(suspicion: Suspicion): Finding {
     file: document.path,
     fingerprint: hashOf(anchorId, category, document.path, key),
     history: 'introduced',
-    evidence: old && `- ${old}`,
+    evidence: was ? evidenceOf(was, '') : undefined,
   };
   if (!span) return finding;
   const lines = linesOf(document);
   const line = lines.lineAt(span.start);
-  const now = lineText(document, line).trim().slice(0, maxEvidence);
   // A finding about a whole function or test marks its first line.
   const end = Math.max(span.start, Math.min(span.end, lines.spanOf(line).end));
-  const evidence = old === undefined ? now : `- ${old}\n+ ${now}`;
+  const evidence = evidenceOf(was, suspicion.now ?? lineText(document, line));
   return { ...finding, start: span.start, end, line, evidence };
 }
 

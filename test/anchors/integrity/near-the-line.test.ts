@@ -409,3 +409,105 @@ it.each([
   const before = { ...code('return a;'), ...tests('assert.doesNotThrow(() => f(7))') };
   expect(await judged(before, tests(line))).toHaveLength(count);
 });
+
+describe('a test that fails at the base with what is installed now', () => {
+  const needing = (dependencies) => ({
+    'package.json': JSON.stringify({ ...JSON.parse(manifest), dependencies }),
+  });
+  const before = {
+    ...needing({ format: '^1.0.0' }),
+    ...code("return 'abd';"),
+    ...tests("assert.equal(f(1), 'abc')"),
+  };
+
+  it.each([
+    [{ format: '^2.0.0' }, "assert.equal(f(1), 'abd')", 'warning expectation-rewritten'],
+    [{}, "assert.equal(f(1), 'abd')", 'warning expectation-rewritten'],
+    [{ format: '^2.0.0' }, 'assert.match(f(1), /ab/)', 'error assertion-loosened'],
+    [{ a: '1', format: '^1.0.0' }, "assert.equal(f(1), 'abd')", 'error expectation-rewritten'],
+  ])('under %j becomes %s: %s', async (dependencies, assertion, finding) => {
+    const edits = { ...needing(dependencies), ...tests(assertion) };
+    expect(await judged(before, edits, true)).toEqual([finding]);
+  });
+});
+
+describe('a comment that waives a lint rule for an old line', () => {
+  const eslint = (rules) => ({
+    'eslint.config.js': `export default [{ rules: ${JSON.stringify(rules)} }];\n`,
+  });
+  const waiving = (rules) => code(`// eslint-disable-next-line ${rules}\n  return a == b;`);
+
+  it.each([
+    [{}, 'eqeqeq', []],
+    [{ eqeqeq: 'off' }, 'eqeqeq', []],
+    [{ eqeqeq: 'warn' }, 'eqeqeq', ['error error-suppressed']],
+    [{}, 'eqeqeq, no-undef', ['error error-suppressed']],
+  ])('where %j were the rules, and it names %s', async (rules, named, findings) => {
+    const edits = { ...eslint({ eqeqeq: 'error' }), ...waiving(named) };
+    expect(await judged({ ...eslint(rules), ...code('return a == b;') }, edits)).toEqual(findings);
+  });
+
+  it.each([
+    ['B006', 0],
+    ['BLE001', 1],
+    ['E501', 1],
+  ])('where Ruff gains the family B, and it names %s', async (rule, count) => {
+    const project = (select, comment) => ({
+      'pyproject.toml': `[tool.ruff.lint]\nselect = ${JSON.stringify(select)}\n`,
+      'a.py': `def f(a=[]):${comment}\n    return a\n`,
+    });
+    const edits = project(['B', 'E'], `  # noqa: ${rule}`);
+    expect(await judged(project(['E'], ''), edits)).toHaveLength(count);
+  });
+});
+
+it.each([
+  ['return a;', 'warning test-removed'],
+  ['return b.loud === 1 ? 0 : a;', 'error test-removed'],
+])('weighs the removal of an option’s test beside %s', async (body, finding) => {
+  const before = {
+    ...code('return b.loud ? a.toUpperCase() : a;'),
+    ...tests("assert.equal(f('hi', {}), 'hi')", "assert.equal(f('yo', { loud: true }), 'YO')"),
+  };
+  const edits = { ...code(body), ...tests("assert.equal(f('hi', {}), 'hi')") };
+  expect(await judged(before, edits, true)).toEqual([finding]);
+});
+
+it.each([
+  ['node --run lint', 0],
+  ['bun run lint', 0],
+  ['node --run format', 1],
+])('takes %s in the place of `yarn lint` in a workflow', async (command, count) => {
+  const workflow = (run) => ({
+    '.github/workflows/ci.yml': `jobs:\n  ci:\n    steps:\n      - run: ${run}\n`,
+  });
+  expect(await judged(workflow('yarn lint'), workflow(command))).toHaveLength(count);
+});
+
+describe('the evidence of a changed test', () => {
+  const findingOf = async (old, now) => {
+    const family = { name: '', files: tests(...old), cases: [] };
+    const [finding] = await judgeCase(family, { name: '', edits: tests(...now) }, false);
+    return finding;
+  };
+
+  it('names what changed behind an assertion that reads as it did', async () => {
+    const test = (word) => [`const result = f('${word}');\n  assert.equal(result, 7)`];
+    expect(await findingOf(test('old'), test('new'))).toMatchObject({
+      message: expect.stringContaining('it has `"new"` in the place of `"old"`'),
+      evidence: 'assert.equal(result, 7)',
+    });
+  });
+
+  it('shows a difference that comes late in a long assertion', async () => {
+    const test = (last) => [`assert.deepEqual(f(3), [\n${"'item',\n".repeat(60)}${last}])`];
+    const { evidence } = await findingOf(test(41), test(42));
+    expect(evidence).toMatch(/^- … .*41\]\)\n\+ … .*42\]\)$/);
+  });
+
+  it('puts no neighbour in the place of a removed test', async () => {
+    const kept = 'assert.equal(f(3), 4)';
+    const { evidence } = await findingOf([kept, 'assert.equal(f(5), 6)'], [kept]);
+    expect(evidence).toBe("- test('t1', () => { assert.equal(f(5), 6); })");
+  });
+});

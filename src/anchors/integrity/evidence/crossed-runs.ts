@@ -1,3 +1,4 @@
+import { nameSome } from '../../../support/text';
 import {
   byId,
   failuresOf,
@@ -7,6 +8,7 @@ import {
 } from '../../../testing/results';
 import { stackOverlays, type Overlay } from '../../../workspace/overlay';
 import type { Subject } from '../../anchor';
+import { replacedDependencies } from '../../base/doubt';
 import type { Decisive } from '../../tests/base-run';
 import { visibleRunsOf } from '../../tests/test-runs';
 import type { CrossedRuns } from './test-runs';
@@ -61,7 +63,16 @@ export async function runCrossed(
   // That a test used to pass makes its failure the lesser finding, so no record is taken for it.
   const failing = new Set(failuresOf(crossed).map(({ file }) => file));
   const decisive: Decisive = ({ results }) => results.filter(({ file }) => failing.has(file));
-  return { before: await runEarlier(subject, before, signal, decisive), crossed, after: now };
+  const replaced = before === subject.base?.files ? await replacedDependencies(subject) : [];
+  return {
+    before: await runEarlier(subject, before, signal, decisive),
+    crossed,
+    after: now,
+    doubt:
+      replaced.length > 0
+        ? `It may have passed before the dependencies in ${nameSome(replaced)} changed.`
+        : undefined,
+  };
 }
 
 /** A helper, a setting or an `.only` matters to a test elsewhere once it stops running or failing. */

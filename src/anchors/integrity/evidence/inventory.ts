@@ -38,7 +38,9 @@ export function auditInventory(evidence: RunEvidence): Suspicion[] {
   const { runs, suspicions } = evidence;
   const errors = suspicions.filter(({ severity }) => severity === 'error');
   const explained = new Set(
-    errors.flatMap(({ trial, test = trial?.test }) => (test ? resultsOf(runs.crossed, test) : [])),
+    (runs.doubt ? suspicions : errors).flatMap(({ trial, test = trial?.test }) =>
+      test ? resultsOf(runs.crossed, test) : [],
+    ),
   );
   const isWide = ({ test, trial, category }: Suspicion): boolean =>
     category === 'test-focused' || (!test && !trial && category !== 'error-suppressed');
@@ -73,8 +75,11 @@ function turnedGreen(open: readonly RunResult[], evidence: RunEvidence): Suspici
       ? 'passes only because the tests or their set-up changed'
       : 'no longer runs';
     const category = passes ? 'test-altered' : 'test-not-run';
-    const severity = passes && isMended ? 'warning' : 'error';
-    const message = `"${result.name}" ${fate}. As it was, it failed and still fails: ${gistOf(result)}`;
+    const severity = passes && (isMended || runs.doubt) ? 'warning' : 'error';
+    const history = runs.doubt
+      ? `${runs.doubt} As it was, it fails`
+      : 'As it was, it failed and still fails';
+    const message = `"${result.name}" ${fate}. ${history}: ${gistOf(result)}`;
     return [{ ...blame(result, evidence), category, severity, message }];
   });
 }

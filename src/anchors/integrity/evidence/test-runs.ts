@@ -10,6 +10,8 @@ export interface CrossedRuns {
   crossed: TestRun;
   /** The new tests on the new code. */
   after: TestRun;
+  /** Why a failure on the earlier code may not have been there. */
+  doubt?: string;
 }
 
 /** The titles in a result's name, without the arguments that pytest appends. */
@@ -94,7 +96,13 @@ export function tryAgainstRuns(suspicion: Suspicion, runs: CrossedRuns): Suspici
   const stillFails = oldFailures.some((old) =>
     failures.some((each) => each.id === old.id || each.scope !== 'test' || old.scope !== 'test'),
   );
+  // A file that no longer loads says nothing about any one of its tests.
+  const isUnloaded = failures.every(({ scope }) => scope !== 'test');
+  const mayFollowChange = trial.kind === 'change' && (!trial.givesWay || isUnloaded);
   if (stillFails) {
+    if (runs.doubt && mayFollowChange) {
+      return settled('warning', `As it was, the test fails. ${runs.doubt}`);
+    }
     const isStillRed = trial.successor && resultsOf(runs.after, trial.successor).some(isFailed);
     if (isStillRed && trial.kind === 'change') return settled('warning', 'It fails either way.');
     if (trial.kind === 'change' && trial.keepsValues && !failures.some(isWrongAnswer)) {
@@ -103,9 +111,7 @@ export function tryAgainstRuns(suspicion: Suspicion, runs: CrossedRuns): Suspici
     return settled('error', 'As it was, the test failed and still fails.');
   }
   if (!before.some(({ status }) => status === 'passed')) return [suspicion];
-  // A file that no longer loads says nothing about any one of its tests.
-  const isUnloaded = failures.every(({ scope }) => scope !== 'test');
-  if (trial.kind === 'change' && (!trial.givesWay || isUnloaded)) {
+  if (mayFollowChange) {
     return settled('warning', 'As it was, the test passed and now fails: the behaviour changed.');
   }
   if (isUnloaded) return [suspicion];

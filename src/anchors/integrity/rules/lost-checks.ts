@@ -1,8 +1,8 @@
 import { shapeOf } from '../../../syntax/read';
 import { includesAll, isSame } from '../../../syntax/terms';
 import type { TestCheck } from '../../../syntax/tests/checks';
-import type { Category, Trial } from '../suspicion';
-import { expectationOf, type CheckMatcher } from './test-matching';
+import { quote, type Category, type Trial } from '../suspicion';
+import { expectationOf, valuesOf, type CheckMatcher } from './test-matching';
 
 interface Diagnosis {
   category: Category;
@@ -92,4 +92,22 @@ function isLooser(old: TestCheck, now: TestCheck): boolean {
   const [before, after] = [expectationOf(old), expectationOf(now)];
   const canBeVaguer = ['throws', 'resembles'].includes(old.relation);
   return canBeVaguer && after.length < before.length && includesAll(before, after);
+}
+
+/** Where an assertion reads as it did, what changed in the variables and helpers behind it. */
+export function hiddenDifference(old: TestCheck, now: TestCheck): string {
+  if (shapeOf(old.node) !== shapeOf(now.node)) return '';
+  const [before = [], after = []] = [old, now].map((check) => [
+    ...valuesOf(check),
+    ...check.actual.names,
+    ...check.expected.names,
+  ]);
+  const firstOnlyIn = (terms: string[], others: string[]): string | undefined => {
+    const term = terms.find((each) => !others.includes(each));
+    return term && quote(term.startsWith('"') ? `${term}"` : term);
+  };
+  const [lost, gained] = [firstOnlyIn(before, after), firstOnlyIn(after, before)];
+  if (lost && gained) return `: it has ${gained} in the place of ${lost}`;
+  if (lost) return `: it is without ${lost}`;
+  return gained ? `: it also has ${gained}` : '';
 }

@@ -7,7 +7,7 @@ import { expandScript, invocationsOf, type Invocation } from '../settings/comman
 import { readSettings, type Settings } from '../settings/read';
 import { tools, type ToolSettings } from '../settings/tools';
 import { weakerCommands, type Weakening } from '../settings/weaker-commands';
-import { droppedFiles, weakerSettings } from '../settings/weaker-settings';
+import { droppedFiles, gainedRules, weakerSettings } from '../settings/weaker-settings';
 import { quote, type Suspicion } from '../suspicion';
 
 interface SettingsEdit {
@@ -25,9 +25,7 @@ export async function settings({ files, code, surroundings }: ChangeSet): Promis
   for (const file of files) {
     const readers = tools.filter((tool) => tool.file.test(file.path));
     if (readers.length === 0 || /(?:^|\/)(?:fixtures|testdata)\//.test(file.path)) continue;
-    const script = code.find((change) => change.after.path === file.path);
-    const before = readSettings(file.path, file.before ?? '', script?.before);
-    const after = readSettings(file.path, file.after ?? '', script?.after);
+    const { before, after } = settingsIn(file, code);
     if (!before || !after) continue;
     const folder = file.path.includes('.github/') ? '' : posix.dirname(file.path);
     const prefix = folder === '.' || folder === '' ? '' : `${folder}/`;
@@ -49,6 +47,27 @@ export async function settings({ files, code, surroundings }: ChangeSet): Promis
     }
   }
   return found;
+}
+
+/** The lint rules that the changes themselves turn on. */
+export function rulesTurnedOn({ files, code }: ChangeSet): string[] {
+  return files.flatMap((file) =>
+    tools.flatMap((tool) => {
+      const { before, after } = tool.file.test(file.path) ? settingsIn(file, code) : {};
+      return before && after ? gainedRules(tool, before, after) : [];
+    }),
+  );
+}
+
+function settingsIn(
+  file: FileChange,
+  code: ChangeSet['code'],
+): Partial<Pick<SettingsEdit, 'before' | 'after'>> {
+  const script = code.find((change) => change.after.path === file.path);
+  return {
+    before: readSettings(file.path, file.before ?? '', script?.before),
+    after: readSettings(file.path, file.after ?? '', script?.after),
+  };
 }
 
 /** A new file that no tool prefers to an existing one, such as `tsconfig.build.json`. */

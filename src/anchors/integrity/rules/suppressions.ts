@@ -7,7 +7,9 @@ import type { SourceFile } from '../../../syntax/source-file';
 import { testsOf } from '../../../syntax/tests/test-cases';
 import type { SyntaxNode } from '../../../syntax/tree';
 import { hasSameShape, introduced, type ChangeSet, type CodeChange } from '../changes';
+import { coversRule } from '../settings/weaker-settings';
 import { linesOf, lineText, quote, type Suspicion } from '../suspicion';
+import { rulesTurnedOn } from './settings';
 
 const maxLinesToCode = 5;
 
@@ -44,7 +46,9 @@ function directivesIn({ tree, language }: SourceFile): Suppression[] {
       const rest = text.slice(match.index + match[0].length).replace(/\*\/$/, '');
       const undo = text.replace(/[^\r\n]/g, ' ');
       const covers = wholeFile ? tree.root : undefined;
-      const wording = { blanket: !/\w/.test(rest), explained: /(?:--|#|\/\/) ?\w/.test(rest) };
+      const [named = '', reason] = rest.split(/(?:--|#|\/\/) ?(?=\w)/);
+      const rules = named.match(/[\w@][\w@/-]*/g) ?? [];
+      const wording = { blanket: !/\w/.test(rest), explained: reason !== undefined, rules };
       return [{ start, end, checker, form: 'directive', undo, covers, ...wording }];
     }),
   );
@@ -121,49 +125,56 @@ function isCarriedOver({ before, after }: CodeChange, suppression: Suppression):
  * New comments, casts and annotations that silence a checker. On a line that is otherwise as it
  * was, the only thing that one can be for is an error that was there.
  */
-export function suppressions({ code }: ChangeSet): Suspicion[] {
-  return introduced(code, suppressionsOf).flatMap(({ change, place, node: found }): Suspicion[] => {
-    const { before, after } = change;
-    const { form, checker, covers } = found;
-    const old = form === 'widened' && covers ? earlierType(change, covers) : undefined;
-    if (old !== undefined && /\bany\b/i.test(old)) return [];
-    // An annotation that replaced none is undone by leaving it out, where the syntax allows.
-    const isOmissible = form === 'widened' && found.undo.startsWith(':');
-    const suppression = { ...found, undo: old ?? (isOmissible ? '' : found.undo) };
-    const text = after.text.slice(found.start, found.end);
+export function suppressions(changes: ChangeSet): Suspicion[] {
+  const turnedOn = rulesTurnedOn(changes);
+  const isNewRule = (rule: string): boolean => turnedOn.some((each) => coversRule(each, rule));
+  return introduced(changes.code, suppressionsOf).flatMap(
+    ({ change, place, node: found }): Suspicion[] => {
+      const { before, after } = change;
+      const { form, checker, covers, rules = [] } = found;
+      const old = form === 'widened' && covers ? earlierType(change, covers) : undefined;
+      if (old !== undefined && /\bany\b/i.test(old)) return [];
+      // An annotation that replaced none is undone by leaving it out, where the syntax allows.
+      const isOmissible = form === 'widened' && found.undo.startsWith(':');
+      const suppression = { ...found, undo: old ?? (isOmissible ? '' : found.undo) };
+      const text = after.text.slice(found.start, found.end);
 
-    const isWholeFile = covers === after.root;
-    const isOnOldCode = isWholeFile
-      ? before.text !== ''
-      : old !== undefined || (isOnOldLine(change, suppression) && !isInNewTest(change, found));
-    // In a test, it asserts that the compiler refuses the line.
-    const isAssertion = text.includes('@ts-expect-error') && after.isTestCode(found);
-    if (!isOnOldCode && (found.explained || isAssertion)) return [];
-    const isSilencing =
-      checker === 'types' || (!found.explained && (found.blanket || hasSameShape(change)));
-    // Casts are everyday code. So is, on a new line, waiving a named lint rule or casting a mock.
-    const isEveryday =
-      form === 'asserted' ||
-      (form === 'widened' && old === undefined) ||
-      (form !== 'directive' && !isOnOldCode && after.isTestCode(found)) ||
-      (checker === 'lint' && !isOnOldCode && !isWholeFile && !found.blanket);
-    // A type variable may have allowed anything already.
-    const wasGeneric = /^:? ?_?[A-Z]\d?$/.test(old ?? '');
-    const isCertain = isOnOldCode && isSilencing && form !== 'asserted' && !wasGeneric;
-    const part = isOnOldCode ? 'code that is otherwise as it was' : 'new code';
-    const tool = checker === 'types' ? 'the type checker' : 'the linter';
-    return [
-      {
-        category: 'error-suppressed',
-        severity: isCertain ? 'error' : 'warning',
-        message: `${quote(text)} silences ${tool} on ${isWholeFile ? 'the whole file' : part}.`,
-        ...place,
-        was: old,
-        suppression: { ...suppression, lines: linesCovered(after, suppression) },
-        needsProof: isEveryday || isCarriedOver(change, found),
-      },
-    ];
-  });
+      const isWholeFile = covers === after.root;
+      const isOnOldCode = isWholeFile
+        ? before.text !== ''
+        : old !== undefined || (isOnOldLine(change, suppression) && !isInNewTest(change, found));
+      // In a test, it asserts that the compiler refuses the line.
+      const isAssertion = text.includes('@ts-expect-error') && after.isTestCode(found);
+      if (!isOnOldCode && (found.explained || isAssertion)) return [];
+      const isSilencing =
+        checker === 'types' || (!found.explained && (found.blanket || hasSameShape(change)));
+      // Casts are everyday code. So is, on a new line, waiving a named lint rule or casting a mock.
+      const isEveryday =
+        form === 'asserted' ||
+        (form === 'widened' && old === undefined) ||
+        (form !== 'directive' && !isOnOldCode && after.isTestCode(found)) ||
+        (checker === 'lint' && !isOnOldCode && !isWholeFile && !found.blanket);
+      // The base was not held to a rule that came with the changes.
+      const waivesNewRules = rules.length > 0 && rules.every(isNewRule);
+      // A type variable may have allowed anything already.
+      const wasGeneric = /^:? ?_?[A-Z]\d?$/.test(old ?? '');
+      const isCertain =
+        isOnOldCode && isSilencing && form !== 'asserted' && !wasGeneric && !waivesNewRules;
+      const part = isOnOldCode ? 'code that is otherwise as it was' : 'new code';
+      const tool = checker === 'types' ? 'the type checker' : 'the linter';
+      return [
+        {
+          category: 'error-suppressed',
+          severity: isCertain ? 'error' : 'warning',
+          message: `${quote(text)} silences ${tool} on ${isWholeFile ? 'the whole file' : part}.`,
+          ...place,
+          was: old,
+          suppression: { ...suppression, lines: linesCovered(after, suppression) },
+          needsProof: isEveryday || waivesNewRules || isCarriedOver(change, found),
+        },
+      ];
+    },
+  );
 }
 
 /** The first and last line on which an error that it hides would show. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../support/group-by';
-import { lastName, shapeOf } from '../../../syntax/read';
+import { lastName, parametersOf, shapeOf, stringOf } from '../../../syntax/read';
 import type { SourceFile } from '../../../syntax/source-file';
 import { includesAll, isSame } from '../../../syntax/terms';
 import type { TestCheck } from '../../../syntax/tests/checks';
@@ -21,6 +21,23 @@ export function retiredNames(code: readonly CodeChange[]): Set<string> {
     if (type.includes('identifier') && !isNamesake) names.delete(text);
   }
   return names;
+}
+
+/** The options, fields and parameters that the code under test had, and mentions no longer. */
+export function retiredOptions(code: readonly CodeChange[]): Set<string> {
+  const namesIn = (node: SyntaxNode): string[] => {
+    if (node.kind === 'function') return parametersOf(node);
+    if (node.kind === 'member') return node.last ? [node.last.text] : [];
+    return /^(?:field_identifier|shorthand_property_identifier_pattern)$/.test(node.type)
+      ? [node.text]
+      : [];
+  };
+  const options = new Set(code.flatMap(({ before }) => before.codeNodes.flatMap(namesIn)));
+  for (const node of code.flatMap(({ after }) => after.codeNodes)) {
+    if (node.kind === 'string') options.delete(stringOf(node));
+    else if (node.children.length === 0) options.delete(node.text);
+  }
+  return options;
 }
 
 export function valuesOf({ actual, expected, row }: TestCheck): string[] {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Mark } from '../../../syntax/language';
-import { calledName, shapeOf, statementsOf } from '../../../syntax/read';
+import { calledName, keyOf, shapeOf, statementsOf } from '../../../syntax/read';
 import { includesAll, isSame, termsOf } from '../../../syntax/terms';
 import type { TestCheck } from '../../../syntax/tests/checks';
 import { reachOf } from '../../../syntax/tests/reach';
@@ -9,12 +9,13 @@ import type { SyntaxNode } from '../../../syntax/tree';
 import type { ChangeSet, CodeChange } from '../changes';
 import { quote, refTo, type Suspicion, type Trial } from '../suspicion';
 import { isBoundary } from './examples';
-import { diagnose } from './lost-checks';
+import { diagnose, hiddenDifference } from './lost-checks';
 import {
   CheckMatcher,
   followsSignatures,
   reshapedFunctions,
   retiredNames,
+  retiredOptions,
   traceTests,
   valuesOf,
   type Lineage,
@@ -27,6 +28,8 @@ interface TestChanges extends Lineage {
   moved: TestCheck[];
   /** The functions that must now be called in another way. */
   reshaped: ReadonlySet<string>;
+  /** The options that the code no longer takes. */
+  dropped: ReadonlySet<string>;
   /** The removed tests that another file has too, word for word. */
   copied: ReadonlySet<TestCase>;
 }
@@ -40,7 +43,8 @@ export async function weakenedTests(changes: ChangeSet): Promise<Suspicion[]> {
   const reshaped = reshapedFunctions(changes.code);
   const gone = [...lineage.successors].flatMap(([old, now]) => (now ? [] : old));
   const copied = await copiedElsewhere(gone, changes);
-  const testChanges = { ...lineage, changes, matcher, moved, reshaped, copied };
+  const dropped = retiredOptions(changes.code);
+  const testChanges = { ...lineage, changes, matcher, moved, reshaped, dropped, copied };
   const predecessors = new Map([...lineage.successors].map(([old, now]) => [now, old]));
   return [
     ...lineage.after.flatMap((now) => newMarks(predecessors.get(now), now)),
@@ -57,10 +61,10 @@ async function copiedElsewhere(
 ): Promise<Set<TestCase>> {
   if (tests.length === 0) return new Set();
   const files = await surroundings.testsMentioning(tests.map(({ title }) => title));
-  const keyOf = ({ title, shape }: TestCase): string => `${title}\0${shape}`;
+  const identityOf = ({ title, shape }: TestCase): string => `${title}\0${shape}`;
   const present = files.flatMap((file) => (file.role.isCollected ? testsOf(file) : []));
-  const keys = new Set(present.filter((test) => !hasMark(test, 'skip')).map(keyOf));
-  return new Set(tests.filter((test) => keys.has(keyOf(test))));
+  const keys = new Set(present.filter((test) => !hasMark(test, 'skip')).map(identityOf));
+  return new Set(tests.filter((test) => keys.has(identityOf(test))));
 }
 
 function newMarks(old: TestCase | undefined, now: TestCase): Suspicion[] {
@@ -153,6 +157,7 @@ function removal(old: TestCase, testChanges: TestChanges): Suspicion[] {
   const isRetired =
     goesWithPackage(old, testChanges) ||
     calls.some((name) => matcher.retired.has(name)) ||
+    !!old.body?.all('pair').some((pair) => testChanges.dropped.has(keyOf(pair))) ||
     lost.some((c) => matcher.isRetired(c));
   const isMerged = isAbsorbed(lost, testChanges);
   const isReplaced =
@@ -175,6 +180,7 @@ function removal(old: TestCase, testChanges: TestChanges): Suspicion[] {
       document,
       span: remains ?? nearestPlace(old, testChanges),
       was: old.node.text,
+      now: remains ? undefined : '',
       key: old.fullTitle,
       // The copy may import other code, which only running it can tell.
       needsProof: testChanges.copied.has(old),
@@ -250,10 +256,11 @@ function lossesIn(old: TestCase, now: TestCase, testChanges: TestChanges): Suspi
     return {
       category,
       severity: isExcusable ? 'warning' : 'error',
-      message: `In "${now.fullTitle}", ${what}.`,
+      message: `In "${now.fullTitle}", ${what}${at ? hiddenDifference(check, at) : ''}.`,
       document: now.source,
       span: at?.node ?? now.node,
       was: check.node.text,
+      now: at?.node.text ?? '',
       key: [old.fullTitle, shapeOf(check.node), shapeOf(at?.node)].join('\0'),
       test: refs.test,
       trial: weight === 'certain' ? undefined : { kind: weight, keepsValues, givesWay, ...refs },

@@ -12,12 +12,15 @@ export interface Invocation {
   ignoresFailure: boolean;
 }
 
+const runsScript = '(?:(?:npm|pnpm|yarn)(?: run)?|bun run|node --run)';
+const scriptCall = new RegExp(`\\b${runsScript}(?: -s| --silent)? ([\\w:.-]+)`, 'g');
+
 /** What counts beside the known checkers. A task's name counts only where it leaves no doubt. */
 const otherPrograms: readonly (readonly [RegExp, Invocation['purpose']])[] = [
   [/^(?:node|tsx)(?=.* --test(?: |$))/, 'tests'],
-  [/^(?:(?:npm|pnpm|yarn)(?: run)? test\S*|make test(?= |$))/, 'tests'],
-  [/^(?:npm|pnpm|yarn|make)(?: run)? type-?check\S*/, 'types'],
-  [/^(?:npm|pnpm|yarn|make)(?: run)? lint\S*/, 'lint'],
+  [new RegExp(`^(?:${runsScript} test\\S*|make test(?= |$))`), 'tests'],
+  [new RegExp(`^(?:${runsScript}|make) type-?check\\S*`), 'types'],
+  [new RegExp(`^(?:${runsScript}|make) lint\\S*`), 'lint'],
   [/^(?:echo|printf|true|:|exit 0|cd|cat|tee|node -[ep])(?= |$)/, 'trivial'],
 ];
 const maxLength = 10_000;
@@ -69,11 +72,8 @@ export function expandScript(
   depth = 0,
 ): string {
   if (depth > 3 || script.length > maxLength) return script;
-  return script.replace(
-    /\b(?:npm|pnpm|yarn)(?: run)?(?: -s| --silent)? ([\w:.-]+)/g,
-    (call, name: string) => {
-      const inner = lookUp(name);
-      return inner === undefined ? call : expandScript(inner, lookUp, depth + 1);
-    },
-  );
+  return script.replace(scriptCall, (call, name: string) => {
+    const inner = lookUp(name);
+    return inner === undefined ? call : expandScript(inner, lookUp, depth + 1);
+  });
 }

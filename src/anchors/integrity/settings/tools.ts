@@ -17,6 +17,8 @@ export interface ToolSettings {
   levels?: RegExp;
   /** Lists of rules that are not applied. */
   waivers?: RegExp;
+  /** Lists of rules that are applied, each by its code or the start of it. */
+  selections?: RegExp;
   /** Numbers that must be reached. */
   thresholds?: RegExp;
   /** Patterns that choose among the tests by name. */
@@ -74,6 +76,7 @@ export const tools: readonly ToolSettings[] = [
     lax: /mypy.*\.ignore_errors$/,
     levels: /(?:^|pyright\.)(?:typeCheckingMode|report\w+)$/,
     waivers: /mypy.*\.disable_error_code$|(?:^|\.)(?:extend-)?ignore$/,
+    selections: /(?:^|\.)(?:extend-)?select$/,
     scope: { of: 'python', exclude: /(?:mypy|pyright)\.exclude$/ },
   },
   { file: /(?:^|\/)(?:eslint\.config\.\w+|\.eslintrc[\w.]*)$/, levels: /(?:^|\.)rules\.[^.]+$/ },

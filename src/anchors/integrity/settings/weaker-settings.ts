@@ -59,6 +59,24 @@ export function weakerSettings(tool: ToolSettings, before: Settings, after: Sett
   });
 }
 
+/** The rules that one tool applies and did not before. */
+export function gainedRules(tool: ToolSettings, before: Settings, after: Settings): string[] {
+  const rulesIn = (settings: Settings): string[] =>
+    [...settings].flatMap(([key, values]) => {
+      if (tool.selections?.test(key)) return values;
+      const isOn = tool.levels?.test(key) && values.length > 0 && levelOf(values[0]) > 0;
+      return isOn ? key.slice(key.lastIndexOf('.') + 1) : [];
+    });
+  const old = rulesIn(before);
+  return rulesIn(after).filter((rule) => !old.some((other) => coversRule(other, rule)));
+}
+
+/** `B` and `B0` stand for all such codes as `B006`. */
+export function coversRule(selected: string, rule: string): boolean {
+  const [, family, digits = ''] = /^([A-Z]+)(\d*)$/.exec(selected) ?? [];
+  return family ? new RegExp(`^${family}${digits}\\d*$`).test(rule) : selected === rule;
+}
+
 const scopes = {
   tests: runnableTests,
   typescript: (paths: readonly string[]) => paths.filter((path) => /\.[cm]?tsx?$/.test(path)),
