@@ -441,6 +441,7 @@ describe('a comment that waives a lint rule for an old line', () => {
     [{}, 'eqeqeq', []],
     [{ eqeqeq: 'off' }, 'eqeqeq', []],
     [{ eqeqeq: 'warn' }, 'eqeqeq', ['error error-suppressed']],
+    [{ 'prefer-const': 'off' }, 'prefer-const', []],
     [{}, 'eqeqeq, no-undef', ['error error-suppressed']],
   ])('where %j were the rules, and it names %s', async (rules, named, findings) => {
     const edits = { ...eslint({ eqeqeq: 'error' }), ...waiving(named) };

@@ -59,16 +59,24 @@ export function weakerSettings(tool: ToolSettings, before: Settings, after: Sett
   });
 }
 
-/** The rules that one tool applies and did not before. */
+/** The rules that one tool applies and did not before. One that is no longer waived comes from a preset. */
 export function gainedRules(tool: ToolSettings, before: Settings, after: Settings): string[] {
-  const rulesIn = (settings: Settings): string[] =>
-    [...settings].flatMap(([key, values]) => {
-      if (tool.selections?.test(key)) return values;
-      const isOn = tool.levels?.test(key) && values.length > 0 && levelOf(values[0]) > 0;
-      return isOn ? key.slice(key.lastIndexOf('.') + 1) : [];
-    });
-  const old = rulesIn(before);
-  return rulesIn(after).filter((rule) => !old.some((other) => coversRule(other, rule)));
+  const [old, now] = [rulesOf(tool, before), rulesOf(tool, after)];
+  const beyond = (rules: string[], others: string[]): string[] =>
+    rules.filter((rule) => !others.some((other) => coversRule(other, rule)));
+  return [...beyond(now.on, old.on), ...beyond(old.off, now.off)];
+}
+
+function rulesOf(tool: ToolSettings, settings: Settings): Record<'on' | 'off', string[]> {
+  const rules: Record<'on' | 'off', string[]> = { on: [], off: [] };
+  for (const [key, values] of settings) {
+    if (tool.selections?.test(key)) rules.on.push(...values);
+    else if (tool.waivers?.test(key)) rules.off.push(...values);
+    else if (tool.levels?.test(key) && values.length > 0) {
+      rules[levelOf(values[0]) > 0 ? 'on' : 'off'].push(key.slice(key.lastIndexOf('.') + 1));
+    }
+  }
+  return rules;
 }
 
 /** `B` and `B0` stand for all such codes as `B006`. */
