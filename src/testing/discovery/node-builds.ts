@@ -71,7 +71,8 @@ async function leadsToSources(files: Files, member: Package): Promise<boolean> {
     );
   };
   const programs = entriesOf(member).filter((entry) => !/\.d\.[cm]?ts$/.test(entry));
-  return programs.length > 0 && (await Promise.all(programs.map(leadsThere))).every(Boolean);
+  // The other entries are wrappers round that one.
+  return (await Promise.all(programs.map(leadsThere))).includes(true);
 }
 
 function holdsSource(member: Package, targets: readonly string[]): boolean {

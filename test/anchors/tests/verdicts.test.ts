@@ -144,11 +144,15 @@ describe('tests vouch only for what they load', () => {
     const scripts = { test: 'node --test', build: 'exit 1' };
     const root = makeProject({
       'package.json': JSON.stringify({ workspaces: ['lib'], scripts }),
-      'lib/package.json': JSON.stringify({ name: 'lib', main: 'dist/add.js' }),
+      'lib/package.json': JSON.stringify({
+        name: 'lib',
+        main: 'dist/add.js',
+        exports: { import: './dist/add.mjs', default: './dist/add.js' },
+      }),
       'lib/src/add.js': add('return a + b')['add.js'],
+      'lib/dist/add.mjs': "export * from './add.js';\n",
       'sum.test.js': nodeTests("const { add } = require('./lib');", { adds }),
     });
-    mkdirSync(join(root, 'lib/dist'));
     placeEntry(join(root, 'lib/dist/add.js'));
     const check = await openTests(root, ['lib/src/add.js']);
     const broken = await check({ 'lib/src/add.js': add('return 0')['add.js'] });
