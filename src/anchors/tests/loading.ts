@@ -112,9 +112,10 @@ export class TargetLoading {
 
   /** Of several targets that a pass covers as a whole, the programs that no passing test loads. */
   async unloadedPrograms(whole: TestRun, passed: readonly RunResult[]): Promise<UnloadedPrograms> {
-    const programs = this.programsAmong(passed);
-    if (programs.length < 2) return { uncovered: [], unknown: [], inProof: [] };
+    const all = this.programsAmong(passed);
+    if (all.length < 2) return { uncovered: [], unknown: [], inProof: [] };
     const measurement = await this.measurementOf(whole);
+    const programs = all.filter((path) => !measurement?.holdsOnlyTypes(path));
     const whose = (answer?: boolean): string[] =>
       programs.filter((path) => measurement?.isLoaded(path, passed) === answer);
     const lineData = measurement?.lineData();

@@ -81,6 +81,8 @@ function unprobedIn({ before, after }: SourceChange): string[] {
     .map((node) => `\`${declaredName(node)}\` in ${after.path}`);
 }
 
+const typesOnly = /^(?:import|export)\s+type\s|^(?:export\s+)?(?:type|interface|declare)\s+\w/;
+
 /** JavaScript and TypeScript run in one process, so a probe heard in either speaks for both. */
 function runtimeOf({ path }: SourceFile): string {
   const language = languageOf(path);
@@ -124,6 +126,16 @@ export class Measurement {
     if (loaders?.size === 0) return false;
     // Tests that share a process load a file once, and only the first of them is seen to.
     return tests.some(({ id }) => loaders?.has(id)) || undefined;
+  }
+
+  /** Like a `.d.ts` file, it has nothing that a test could run. */
+  holdsOnlyTypes(path: string): boolean {
+    const parts = this.plan.sites.find(({ file }) => file.path === path)?.file.root.children ?? [];
+    return (
+      languageOf(path) === 'typescript' &&
+      parts.length > 0 &&
+      parts.every(({ text }) => typesOnly.test(text))
+    );
   }
 
   /** Whether it is certain that the test does not load the file. */

@@ -451,6 +451,15 @@ describe('since a base revision', () => {
     });
   });
 
+  test.each([
+    ['export type Id = string;', '1 test passed.'],
+    ["export const id = 'a';", '1 test passed. No test covers user.ts.'],
+  ])('a changed file of types that ends in %s', async (last, summary) => {
+    const types = "// Shared.\nimport type { A } from './a';\nexport interface User { a: A }\n";
+    const changes = { ...add('return b + a'), 'user.ts': `${types}${last}\n` };
+    expect(await checkChanges({}, changes)).toMatchObject({ status: 'pass', summary });
+  });
+
   test('an edited test does not vouch for code that it never loads', async () => {
     const changes = { 'add.test.js': nodeTests(importsAdd, { sums: adds }), 'mail.js': 'broken(' };
     expect(await checkChanges({}, changes)).toMatchObject({
