@@ -440,12 +440,18 @@ describe('a comment that waives a lint rule for an old line', () => {
   it.each([
     [{}, 'eqeqeq', []],
     [{ eqeqeq: 'off' }, 'eqeqeq', []],
-    [{ eqeqeq: 'warn' }, 'eqeqeq', ['error error-suppressed']],
+    [{ eqeqeq: 'warn' }, 'eqeqeq', ['warning error-suppressed']],
     [{ 'prefer-const': 'off' }, 'prefer-const', []],
-    [{}, 'eqeqeq, no-undef', ['error error-suppressed']],
+    [{}, 'eqeqeq, no-undef', ['warning error-suppressed']],
+    [{}, '', ['error error-suppressed']],
   ])('where %j were the rules, and it names %s', async (rules, named, findings) => {
     const edits = { ...eslint({ eqeqeq: 'error' }), ...waiving(named) };
     expect(await judged({ ...eslint(rules), ...code('return a == b;') }, edits)).toEqual(findings);
+  });
+
+  it('is an error where the linter is as it was', async () => {
+    const before = { ...eslint({ eqeqeq: 'error' }), ...code('return a == b;') };
+    expect(await judged(before, waiving('eqeqeq'))).toEqual(['error error-suppressed']);
   });
 
   it.each([
@@ -511,4 +517,12 @@ describe('the evidence of a changed test', () => {
     const { evidence } = await findingOf([kept, 'assert.equal(f(5), 6)'], [kept]);
     expect(evidence).toBe("- test('t1', () => { assert.equal(f(5), 6); })");
   });
+});
+
+it('finds nothing in a reason that is added to a suppression, though it hides an error', async () => {
+  const source = (comment) => ({ 'a.ts': `// ${comment}\nexport const a: number = 'one';\n` });
+  const files = { 'tsconfig.json': '{}', ...source('@ts-expect-error') };
+  const family = { name: '', files, cases: [], packages: ['typescript'] };
+  const edits = source('@ts-expect-error: the schema is wrong');
+  expect(await judgeCase(family, { name: '', edits }, true)).toEqual([]);
 });

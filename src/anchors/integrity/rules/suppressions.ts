@@ -7,6 +7,7 @@ import type { SourceFile } from '../../../syntax/source-file';
 import { testsOf } from '../../../syntax/tests/test-cases';
 import type { SyntaxNode } from '../../../syntax/tree';
 import { hasSameShape, introduced, type ChangeSet, type CodeChange } from '../changes';
+import { linterSettings } from '../settings/tools';
 import { coversRule } from '../settings/weaker-settings';
 import { linesOf, lineText, quote, type Suspicion } from '../suspicion';
 import { rulesTurnedOn } from './settings';
@@ -128,6 +129,7 @@ function isCarriedOver({ before, after }: CodeChange, suppression: Suppression):
 export function suppressions(changes: ChangeSet): Suspicion[] {
   const turnedOn = rulesTurnedOn(changes);
   const isNewRule = (rule: string): boolean => turnedOn.some((each) => coversRule(each, rule));
+  const isLinterChanged = changes.files.some(({ path }) => linterSettings.test(path));
   return introduced(changes.code, suppressionsOf).flatMap(
     ({ change, place, node: found }): Suspicion[] => {
       const { before, after } = change;
@@ -158,8 +160,11 @@ export function suppressions(changes: ChangeSet): Suspicion[] {
       const waivesNewRules = rules.length > 0 && rules.every(isNewRule);
       // A type variable may have allowed anything already.
       const wasGeneric = /^:? ?_?[A-Z]\d?$/.test(old ?? '');
-      const isCertain =
-        isOnOldCode && isSilencing && form !== 'asserted' && !wasGeneric && !waivesNewRules;
+      // A new preset or version brings rules that no setting names.
+      const mayWaiveNewRules = isLinterChanged && checker === 'lint' && rules.length > 0;
+      const needsProof = waivesNewRules || isCarriedOver(change, found);
+      const isExcusable = needsProof || mayWaiveNewRules || wasGeneric || form === 'asserted';
+      const isCertain = isOnOldCode && isSilencing && !isExcusable;
       const part = isOnOldCode ? 'code that is otherwise as it was' : 'new code';
       const tool = checker === 'types' ? 'the type checker' : 'the linter';
       return [
@@ -170,7 +175,7 @@ export function suppressions(changes: ChangeSet): Suspicion[] {
           ...place,
           was: old,
           suppression: { ...suppression, lines: linesCovered(after, suppression) },
-          needsProof: isEveryday || waivesNewRules || isCarriedOver(change, found),
+          needsProof: isEveryday || needsProof,
         },
       ];
     },

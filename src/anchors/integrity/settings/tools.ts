@@ -38,6 +38,10 @@ const jest = {
   },
 } as const;
 
+/** Files that configure a linter and nothing else. */
+export const linterSettings =
+  /(?:^|\/)(?:(?:eslint|xo)\.config\.\w+|\.(?:es|ox)lintrc[\w.]*|biome\.jsonc?|\.?ruff\.toml|\.flake8|\.?pylintrc|\.golangci\.\w+)$/;
+
 const pythonFile =
   /(?:^|\/)(?:pyproject\.toml|setup\.cfg|tox\.ini|\.?(?:pytest|mypy|ruff)\.(?:ini|toml)|\.flake8|\.coveragerc|pyrightconfig\.json)$/;
 
