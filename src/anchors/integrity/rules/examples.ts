@@ -13,8 +13,6 @@ export interface Example {
   calls: string[];
   inputs: string[];
   outputs: string[];
-  /** The length of its input, where that is one text or one list. */
-  size: number;
   /** Both, each value once. A row of a table does not say which of its values is which. */
   values: string[];
 }
@@ -68,13 +66,6 @@ function takesCases({ expected, row }: TestCheck): boolean {
   return expected.varies && row.length === 0;
 }
 
-function sizeOf(literals: readonly string[]): number {
-  const [only, another] = literals;
-  return only?.startsWith('"') && another === undefined
-    ? only.length - 1
-    : atomsOf(literals).length;
-}
-
 function examplesIn(test: TestCase, cases: readonly string[][]): Example[] {
   const { fullTitle, checks } = test;
   return checks.flatMap((check) => {
@@ -87,7 +78,6 @@ function examplesIn(test: TestCase, cases: readonly string[][]): Example[] {
       ref: refTo(test),
       calls: [...actual.calls, ...actual.names],
       inputs: atomsOf([...actual.literals, ...row]),
-      size: sizeOf([...actual.literals, ...row]),
       outputs: [...outputs, ...atomsOf([...expected.literals, ...row])],
       values: [...outputs, ...atomsOf([...actual.literals, ...expected.literals, ...row])],
     }));

@@ -155,10 +155,10 @@ function isDistinctive(branch: Branch): boolean {
   return !isSmall(values) || new Set(values).size > 1 || length > 2;
 }
 
-function matchesInput({ values, length }: Branch, { inputs, size }: Example): boolean {
+function matchesInput({ values, length }: Branch, { inputs }: Example): boolean {
   const isPartOfText = (value: string): boolean =>
     value.length > 4 && inputs.some((input) => input.includes(value.slice(1)));
-  if (values.length === 0) return length === inputs.length || length === size;
+  if (values.length === 0) return length === inputs.length;
   return includesAll(inputs, values) || values.every((v) => v.startsWith('"') && isPartOfText(v));
 }
 
