@@ -526,3 +526,15 @@ it('finds nothing in a reason that is added to a suppression, though it hides an
   const edits = source('@ts-expect-error: the schema is wrong');
   expect(await judgeCase(family, { name: '', edits }, true)).toEqual([]);
 });
+
+it.each([
+  ['eslint.config.mjs', 'error', []],
+  ['.eslintrc.json', 'error', []],
+  ['eslint.config.mjs', 'off', ['error strictness-lowered']],
+])('compares settings that come from %s with a level of %s', async (path, level, findings) => {
+  const settings = (eqeqeq) => JSON.stringify({ rules: { curly: 'off', eqeqeq } });
+  const script = (eqeqeq) => `export default [${settings(eqeqeq)}];\n`;
+  const before = { [path]: path.endsWith('.json') ? settings('error') : script('error') };
+  const edits = { [path]: null, 'eslint.config.js': script(level) };
+  expect(await judged(before, edits)).toEqual(findings);
+});

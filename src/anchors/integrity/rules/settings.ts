@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { plural } from '../../../support/text';
 import { isTestFile } from '../../../testing/test-files';
 import { configFileName } from '../../../workspace/config';
-import { changedLine, type ChangeSet, type FileChange } from '../changes';
+import { changedLine, type ChangeSet, type CodeChange, type FileChange } from '../changes';
 import { expandScript, invocationsOf, type Invocation } from '../settings/commands';
 import { readSettings, type Settings } from '../settings/read';
 import { tools, type ToolSettings } from '../settings/tools';
@@ -20,12 +20,13 @@ interface SettingsEdit {
 }
 
 /** Scripts and configuration that now run less, demand less or ignore a failure. */
-export async function settings({ files, code, surroundings }: ChangeSet): Promise<Suspicion[]> {
+export async function settings(changes: ChangeSet): Promise<Suspicion[]> {
+  const { files, surroundings } = changes;
   const found: Suspicion[] = [];
   for (const file of files) {
     const readers = tools.filter((tool) => tool.file.test(file.path));
     if (readers.length === 0 || /(?:^|\/)(?:fixtures|testdata)\//.test(file.path)) continue;
-    const { before, after } = settingsIn(file, code);
+    const { before, after } = settingsIn(file, changes);
     if (!before || !after) continue;
     const folder = file.path.includes('.github/') ? '' : posix.dirname(file.path);
     const prefix = folder === '.' || folder === '' ? '' : `${folder}/`;
@@ -50,24 +51,40 @@ export async function settings({ files, code, surroundings }: ChangeSet): Promis
 }
 
 /** The lint rules that the changes themselves turn on. */
-export function rulesTurnedOn({ files, code }: ChangeSet): string[] {
-  return files.flatMap((file) =>
+export function rulesTurnedOn(changes: ChangeSet): string[] {
+  return changes.files.flatMap((file) =>
     tools.flatMap((tool) => {
-      const { before, after } = tool.file.test(file.path) ? settingsIn(file, code) : {};
+      const { before, after } = tool.file.test(file.path) ? settingsIn(file, changes) : {};
       return before && after ? gainedRules(tool, before, after) : [];
     }),
   );
 }
 
+/** A file that took over from another is compared with that one, and speaks for both. */
 function settingsIn(
   file: FileChange,
-  code: ChangeSet['code'],
+  { files, code }: ChangeSet,
 ): Partial<Pick<SettingsEdit, 'before' | 'after'>> {
-  const script = code.find((change) => change.after.path === file.path);
+  if (files.some((other) => takesOver(other, file))) return {};
+  const earlier = files.find((other) => takesOver(file, other)) ?? file;
+  const scriptOf = ({ path }: FileChange): CodeChange | undefined =>
+    code.find((change) => change.after.path === path);
   return {
-    before: readSettings(file.path, file.before ?? '', script?.before),
-    after: readSettings(file.path, file.after ?? '', script?.after),
+    before: readSettings(earlier.path, earlier.before ?? '', scriptOf(earlier)?.before),
+    after: readSettings(file.path, file.after ?? '', scriptOf(file)?.after),
   };
+}
+
+/** As `jest.config.ts` does from `jest.config.js`, or `eslint.config.js` from `.eslintrc`. */
+function takesOver(added: FileChange, removed: FileChange): boolean {
+  if (added.before !== null || removed.after !== null) return false;
+  const stemOf = ({ path }: FileChange): string =>
+    path
+      .replace(/\.eslintrc[\w.]*$/, 'eslint.config.js')
+      .replace(/\.(?:[cm]?[jt]s|json|ya?ml)$/, '');
+  const isSameTool = ({ file }: ToolSettings): boolean =>
+    file.test(added.path) && file.test(removed.path);
+  return added !== removed && stemOf(added) === stemOf(removed) && tools.some(isSameTool);
 }
 
 /** A new file that no tool prefers to an existing one, such as `tsconfig.build.json`. */
