@@ -18,7 +18,7 @@ import { existsIn, readThrough, type Overlay } from '../../workspace/overlay';
 import type { Measurement } from './measurement';
 import type { TestRuns } from './test-runs';
 
-const tooling = /\.config\.\w+$|\.d\.[cm]?ts$|(?:^|\/)(?:\.[^/]+|conftest\.py|setup\.py)$/;
+const tooling = /\.config\.\w+$|\.(?:d\.[cm]?ts|pyi)$|(?:^|\/)(?:\.[^/]+|conftest\.py|setup\.py)$/;
 
 /**
  * Tells which tests load the targets in one state: by line data where that settles it, and

@@ -460,6 +460,11 @@ describe('since a base revision', () => {
     expect(await checkChanges({}, changes)).toMatchObject({ status: 'pass', summary });
   });
 
+  test('a Python stub is no program that a test should load', async () => {
+    const changes = { ...add('return b + a'), 'add.pyi': 'def add(a: int, b: int) -> int: ...\n' };
+    expect(await checkChanges({}, changes)).toMatchObject({ status: 'pass', findings: [] });
+  });
+
   test('an edited test does not vouch for code that it never loads', async () => {
     const changes = { 'add.test.js': nodeTests(importsAdd, { sums: adds }), 'mail.js': 'broken(' };
     expect(await checkChanges({}, changes)).toMatchObject({

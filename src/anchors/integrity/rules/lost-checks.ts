@@ -103,7 +103,7 @@ export function hiddenDifference(old: TestCheck, now: TestCheck): string {
     ...check.expected.names,
   ]);
   const firstOnlyIn = (terms: string[], others: string[]): string | undefined => {
-    const term = terms.find((each) => !others.includes(each));
+    const term = terms.find((each) => each !== '"' && !others.includes(each));
     return term && quote(term.startsWith('"') ? `${term}"` : term);
   };
   const [lost, gained] = [firstOnlyIn(before, after), firstOnlyIn(after, before)];
