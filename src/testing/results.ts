@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { oneLine, singleSpaced } from '../support/text';
 
 export interface TestResult {
@@ -102,5 +103,7 @@ export function selectionOf(whole: TestRun, chosen: readonly RunResult[]): Selec
 /** How a person would name the test. */
 export function titleOf({ scope, name, file }: TestResult): string {
   if (scope === 'command') return `\`${oneLine(name, 100)}\``;
-  return scope === 'file' ? (file ?? '') : `“${oneLine(name, 120)}”`;
+  if (scope === 'test') return `“${oneLine(name, 120)}”`;
+  // Go builds a package as a whole, and its first file of tests only stands for it.
+  return file?.endsWith('_test.go') ? `The package ${posix.dirname(`./${file}`)}/` : (file ?? '');
 }

@@ -158,7 +158,12 @@ test.skipIf(lacks('go', ['version']))('go test', async () => {
   });
   expect(start.findings[0].message).toMatch(/TestAdd > small.*got -1/);
   expect((await check(add('return "5"'))).findings).toMatchObject([
-    { category: 'compile-error', file: 'calc/add.go', line: 4 },
+    {
+      category: 'compile-error',
+      file: 'calc/add.go',
+      line: 4,
+      message: expect.stringMatching(/^The package \.\/calc\/ fails/),
+    },
   ]);
   expect(categoriesOf(await check(add('panic("no")')))).toEqual(['panic']);
   expect(await check(add('return a + b'))).toMatchObject({ status: 'pass' });
