@@ -120,7 +120,9 @@ function helperChecks(node: SyntaxNode, search: CheckSearch, depth: number): Tes
   if (node.kind !== 'call' && !(isPassed && node.parent?.kind !== 'call')) return [];
   const chain = chainOf(node);
   const name = chain.at(-1) ?? '';
-  const isOwn = chain.length === 1 || ['self', 'this'].includes(chain[0] ?? '');
+  // A literal adds no name to the chain, but `"a".equals(b)` calls no helper.
+  const isBare = chain.length === 1 && node.first?.kind !== 'member';
+  const isOwn = isBare || ['self', 'this'].includes(chain[0] ?? '');
   const helper = isOwn ? source.functions.get(name)?.at(-1) : undefined;
   if (helper && (node.field === 'name' || !source.isTestCode(helper))) return [];
   const body = helper?.child('body');

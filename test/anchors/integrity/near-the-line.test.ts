@@ -538,3 +538,38 @@ it.each([
   const edits = { [path]: null, 'eslint.config.js': script(level) };
   expect(await judged(before, edits)).toEqual(findings);
 });
+
+it('takes no method of a literal for a helper of the same name', async () => {
+  const suite = (extra) => ({
+    'src/test/java/ATest.java': `class ATest {
+  @Test public void names() { boolean isSame = "ann".equals(A.name()); assertTrue(isSame); }
+  static class Strict { public boolean equals(Object o) { assertNotNull(o); return false; } }
+  ${extra}
+}
+`,
+  });
+  const added = 'static class Point { public boolean equals(Object o) { return o == this; } }';
+  expect(await judged(suite(''), suite(added))).toEqual([]);
+});
+
+it.each([
+  ['names', []],
+  ['new ArrayList<>()', ['warning placeholder']],
+])('weighs a getter that now returns %s', async (value, findings) => {
+  const getter = (result) => ({
+    'A.java': `class A {
+  private static final List<String> names = new ArrayList<>();
+  List<String> all() { return ${result}; }
+}
+`,
+  });
+  expect(await judged(getter('this.names'), getter(value))).toEqual(findings);
+});
+
+it.each([
+  ['if old:\n    Mode = int\nelse:\n    Mode = str  # type: ignore[misc]\n', 'warning'],
+  ['Size = int\nMode = str  # type: ignore[misc]\n', 'error'],
+])('weighs a suppression on an old line in %j', async (text, severity) => {
+  const findings = await judged({ 'a.py': 'Mode = str\n' }, { 'a.py': text });
+  expect(findings).toEqual([`${severity} error-suppressed`]);
+});

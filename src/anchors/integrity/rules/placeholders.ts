@@ -61,7 +61,9 @@ function readsInput(node: SyntaxNode): boolean {
 function fixedAnswer(node: SyntaxNode, source: SourceFile): string[] | undefined {
   const [first, second] = statementsOf(node.child('body'));
   const isResult = first?.kind === 'return' || (!second && first?.kind !== 'assign');
-  return isResult && first?.kind !== 'throw' ? answerOf(first, source) : undefined;
+  const answer = isResult && first?.kind !== 'throw' ? answerOf(first, source) : undefined;
+  // A collection that starts empty and has a name is filled elsewhere.
+  return answer?.length === 0 && first?.first?.kind === 'name' ? undefined : answer;
 }
 
 function isHollow(node: SyntaxNode, source: SourceFile): boolean {

@@ -86,10 +86,15 @@ function earlierType({ before, after }: CodeChange, annotation: SyntaxNode): str
 const bareLinesOf = memoize(({ text }: SourceFile) => groupBy(text.split('\n'), bare));
 
 /** Whether it covers a line that was there, as opposed to a new line that reads like an old one. */
-function isOnOldLine({ before, after }: CodeChange, suppression: Suppression): boolean {
+function isOnOldLine(change: CodeChange, suppression: Suppression): boolean {
+  const { before, after } = change;
   const [text, line] = coveredLine(after, suppression);
   const countIn = (source: SourceFile): number => bareLinesOf(source).get(text)?.length ?? 0;
   const isAmongThem = bare(lineText(after, line)) === text;
+  // A line that moved into a branch, or out of one, may have an error that it never had.
+  const depthOf = (code: string): number => code.replaceAll('\t', '    ').search(/\S/);
+  const hasMoved = (old: string): boolean => depthOf(old) !== depthOf(lineText(after, line));
+  if (!hasSameShape(change) && bareLinesOf(before).get(text)?.every(hasMoved)) return false;
   return countIn(after) + (isAmongThem ? 0 : 1) <= countIn(before);
 }
 
