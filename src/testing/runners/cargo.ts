@@ -116,7 +116,7 @@ function parseProgram(lines: readonly string[], crateOf: CrateFinder): Report {
     const [, title, word] = (isListing && testLine.exec(line)) || [];
     if (title === undefined || title.includes(loadTestPrefix)) continue;
     const status = word === 'ok' ? 'passed' : word === 'FAILED' ? 'failed' : 'skipped';
-    const bare = title.replace(/ - should panic$/, '');
+    const bare = title.replace(/ - (?:should panic|compile(?: fail)?)$/, '');
     const detail = status === 'failed' ? outputs.get(bare)?.join('\n').trim() : undefined;
     results.push({ ...nameOf(bare, file), status, detail, error: detail && reasonIn(detail) });
   }
@@ -141,7 +141,7 @@ function outputsIn(lines: readonly string[]): Map<string, string[]> {
 function nameOf(title: string, file: string | undefined): Pick<ReportedResult, 'file' | 'name'> {
   if (file !== undefined) return { file, name: title.replaceAll('::', ' > ') };
   const [source, ...item] = title.replace(/\(line \d+\)/, '').split(' - ');
-  return { file: source, name: `doc > ${item.join(' - ').trim()}` };
+  return { file: source, name: `doc > ${item.join(' - ').trim() || source}` };
 }
 
 function reasonIn(detail: string): string | undefined {

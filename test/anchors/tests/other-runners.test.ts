@@ -228,3 +228,18 @@ describe.each([
     expect((await (await openTests(projectOf('node add.js'), ['add.js']))()).status).toBe('fail');
   });
 });
+
+test.skipIf(lacks('cargo'))(
+  'a documentation test that is only compiled says why it fails',
+  async () => {
+    const root = makeProject({
+      'Cargo.toml': '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n',
+      'src/lib.rs':
+        '//! ```no_run\n//! calc::double("two");\n//! ```\npub fn double(a: i32) -> i32 {\n    a * 2\n}\n',
+    });
+    const check = await openTests(root, ['src/lib.rs']);
+    expect((await check()).findings).toMatchObject([
+      { message: expect.stringMatching(/^“doc > src\/lib.rs” fails: .*mismatched types/) },
+    ]);
+  },
+);
