@@ -5,6 +5,8 @@ import { holdsTests } from '../test-files';
 import { holds, type Files, type TestCommand } from './ecosystem';
 import { dependentsOf, type Package } from './node-packages';
 
+type Entries = Pick<Package, 'main' | 'exports'>;
+
 interface Workspace {
   packages: readonly Package[];
   members: readonly Package[];
@@ -48,14 +50,15 @@ export async function staleBuilds(
 }
 
 /** The built files that other packages load in place of the sources. */
-function entriesOf({ main, exports }: Package): string[] {
+function entriesOf({ main, exports }: Entries): string[] {
   const paths = JSON.stringify([exports, main]).matchAll(
     /"(?:\.\/)?((?:dist|build|lib|out)\/[^"]*)/g,
   );
   return [...paths].flatMap(([, path]) => path ?? []);
 }
 
-function outputOf(member: Package): string | undefined {
+/** The folder that they are built into. */
+export function outputOf(member: Entries): string | undefined {
   return entriesOf(member)[0]?.split('/')[0];
 }
 

@@ -68,6 +68,20 @@ test.each([
   expect(result.status).toBe(status);
 });
 
+test.each([
+  ['was never built', {}, 'unchecked'],
+  ['was built without that entry', { 'node_modules/tax/dist/other.js': '' }, 'fail'],
+])('a package that %s', async (_name, built, status) => {
+  const root = typedProject({
+    'a.ts': good,
+    'package.json': JSON.stringify({ dependencies: { tax: 'workspace:*' } }),
+    'node_modules/tax/package.json': JSON.stringify({ main: 'dist/index.js' }),
+    ...built,
+  });
+  const check = await openTypes(root, { targets: ['a.ts'] });
+  expect((await check({ 'a.ts': "export { a } from 'tax';\n" })).status).toBe(status);
+});
+
 test('the warm compiler sees files change on disk', async () => {
   const text = "import { a as b } from './b';\nexport const a: number = b;\n";
   const root = typedProject({ 'a.ts': text, 'b.ts': good });
