@@ -98,6 +98,6 @@ export function linesOf(text: string): string[] {
 const maxNamed = 3;
 
 /** A few files by name, and more by their number. */
-export function nameSome(files: readonly string[]): string {
-  return files.length > maxNamed ? plural(files.length, 'file') : listOf(files);
+export function nameSome(names: readonly string[], noun = 'file'): string {
+  return names.length > maxNamed ? plural(names.length, noun) : listOf(names);
 }

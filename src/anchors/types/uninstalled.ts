@@ -54,7 +54,7 @@ export async function allowingForUninstalled(
   const packages = await Promise.all(findings.map((each) => uninstalledIn(each, root, state)));
   const files = new Set(findings.flatMap(({ file }, at) => (packages[at] ? [file] : [])));
   if (files.size === 0 || findings.some(({ file }) => !files.has(file))) return result;
-  const missing = nameSome([...new Set(packages.filter((name) => name !== undefined))]);
+  const missing = nameSome([...new Set(packages.filter((name) => name !== undefined))], 'package');
   const summary = `Types cannot be checked without ${missing}; install or build the project's dependencies.`;
   return { ...result, status: 'unchecked', summary, findings: [] };
 }
