@@ -3,7 +3,6 @@ import { join, posix } from 'node:path';
 import { delegates, linesOf, runsNothing } from '../../toolchain/scripts';
 import { quote } from '../../toolchain/shell';
 import { ancestorsOf } from '../../workspace/project';
-import { holdsTests } from '../test-files';
 import {
   foldersWith,
   nearest,

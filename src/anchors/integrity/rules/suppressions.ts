@@ -47,7 +47,7 @@ function directivesIn({ tree, language }: SourceFile): Suppression[] {
       const rest = text.slice(match.index + match[0].length).replace(/\*\/$/, '');
       const undo = text.replace(/[^\r\n]/g, ' ');
       const covers = wholeFile ? tree.root : undefined;
-      const [named = '', reason] = rest.split(/(?:--|#|\/\/) ?(?=\w)/);
+      const [named = '', reason] = rest.split(/(?:--|#|\/\/) ?\b/);
       const rules = named.match(/[\w@][\w@/-]*/g) ?? [];
       const wording = { blanket: !/\w/.test(rest), explained: reason !== undefined, rules };
       return [{ start, end, checker, form: 'directive', undo, covers, ...wording }];

@@ -12,13 +12,13 @@ export interface Invocation {
   ignoresFailure: boolean;
 }
 
-const runsScript = '(?:(?:npm|pnpm|yarn)(?: run)?|bun run|node --run)';
-const scriptCall = new RegExp(`\\b${runsScript}(?: -s| --silent)? ([\\w:.-]+)`, 'g');
+const runsScript = '(?:npm|pnpm|yarn)(?: run)?|bun run|node --run';
+const scriptCall = new RegExp(`\\b(?:${runsScript})(?: -s| --silent)? ([\\w:.-]+)`, 'g');
 
 /** What counts beside the known checkers. A task's name counts only where it leaves no doubt. */
 const otherPrograms: readonly (readonly [RegExp, Invocation['purpose']])[] = [
   [/^(?:node|tsx)(?=.* --test(?: |$))/, 'tests'],
-  [new RegExp(`^(?:${runsScript} test\\S*|make test(?= |$))`), 'tests'],
+  [new RegExp(`^(?:(?:${runsScript}) test\\S*|make test(?= |$))`), 'tests'],
   [new RegExp(`^(?:${runsScript}|make) type-?check\\S*`), 'types'],
   [new RegExp(`^(?:${runsScript}|make) lint\\S*`), 'lint'],
   [/^(?:echo|printf|true|:|exit 0|cd|cat|tee|node -[ep])(?= |$)/, 'trivial'],
