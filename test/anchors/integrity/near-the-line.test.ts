@@ -429,6 +429,21 @@ describe('a test that fails at the base with what is installed now', () => {
     const edits = { ...needing(dependencies), ...tests(assertion) };
     expect(await judged(before, edits, true)).toEqual([finding]);
   });
+
+  it.each([
+    [{ format: '^2.0.0' }, 'warning test-altered'],
+    [{ format: '^1.0.0', other: '1' }, 'error test-altered'],
+  ])('under %j is turned green by its fixture: %s', async (dependencies, finding) => {
+    const fixture = (want) => ({ '__fixtures__/want.js': `export const want = '${want}';\n` });
+    const test = tests('assert.equal(f(1), want)')['f.test.js'];
+    const files = {
+      ...before,
+      ...fixture('abc'),
+      'f.test.js': `import { want } from './__fixtures__/want.js';\n${test}`,
+    };
+    const edits = { ...needing(dependencies), ...fixture('abd') };
+    expect(await judged(files, edits, true)).toEqual([finding]);
+  });
 });
 
 describe('a comment that waives a lint rule for an old line', () => {

@@ -37,8 +37,10 @@ interface RunEvidence {
 export function auditInventory(evidence: RunEvidence): Suspicion[] {
   const { runs, suspicions } = evidence;
   const errors = suspicions.filter(({ severity }) => severity === 'error');
+  // In doubt, what would have been an error about a test is a warning.
+  const reported = runs.doubt ? suspicions.filter(({ needsProof }) => !needsProof) : errors;
   const explained = new Set(
-    (runs.doubt ? suspicions : errors).flatMap(({ trial, test = trial?.test }) =>
+    reported.flatMap(({ trial, test = trial?.test }) =>
       test ? resultsOf(runs.crossed, test) : [],
     ),
   );
